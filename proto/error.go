@@ -1,0 +1,67 @@
+package proto
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Code names a kind of error, for programs.
+type Code string
+
+// After these errors the connection stays.
+const (
+	CodeUnknownServer Code = "unknown_server"
+	CodeUnknownType   Code = "unknown_type"
+	CodeBadPacket     Code = "bad_packet"
+	CodeNotJoined     Code = "not_joined"
+	CodeRefused       Code = "refused"
+	CodeRoomFull      Code = "room_full"
+	CodeRoomDown      Code = "room_down"
+	CodeServiceDown   Code = "service_down"
+)
+
+// After these errors the relay closes the connection.
+const (
+	CodeBadFrame     Code = "bad_frame"
+	CodeTooFast      Code = "too_fast"
+	CodeTooSlow      Code = "too_slow"
+	CodeServerFull   Code = "server_full"
+	CodeReplaced     Code = "replaced"
+	CodeShuttingDown Code = "shutting_down"
+)
+
+// Error is the body of an error packet, and the error that this package's parsers return.
+type Error struct {
+	Code Code `json:"code"`
+	// Message tells a person the cause and the cure.
+	Message string `json:"message"`
+	// Server and Type name the packet at fault, if there is one.
+	Server *ServerID `json:"server,omitempty"`
+	Type   *Type     `json:"type,omitempty"`
+}
+
+// A message may quote what a client sent, so it is cut to a length that always fits a packet.
+const maxErrorMessage = 400
+
+// Errorf returns an error with a formatted message.
+func Errorf(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Message: firstRunes(fmt.Sprintf(format, args...), maxErrorMessage)}
+}
+
+// AsError returns the Error within err, or else a bad_packet with err's text.
+func AsError(err error) *Error {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e
+	}
+	return Errorf(CodeBadPacket, "%v", err)
+}
+
+func (e *Error) Error() string { return string(e.Code) + ": " + e.Message }
+
+// About returns a copy that names the packet at fault.
+func (e *Error) About(server ServerID, t Type) *Error {
+	return &Error{Code: e.Code, Message: e.Message, Server: &server, Type: &t}
+}
+
+// Packet returns the error packet.
+func (e *Error) Packet() Packet { return MapPacket(TypeError, e) }

@@ -1,0 +1,62 @@
+package proto
+
+// FirstGopher is the lowest id that a room gives to a player or visitor.
+const FirstGopher = 1024
+
+// Join is the body of a join.
+type Join struct {
+	// Version is the protocol version that the client speaks; 0 means the first.
+	Version int `json:"version,omitempty"`
+	// Resume is the token of an earlier welcome, whose seat the client wants back.
+	Resume string `json:"resume,omitempty"`
+}
+
+// Spawn is the body of a spawn. A nil field is left to the room.
+type Spawn struct {
+	Name  *string `json:"name,omitempty"`
+	X     *int    `json:"x,omitempty"`
+	Y     *int    `json:"y,omitempty"`
+	Bot   bool    `json:"bot,omitempty"`
+	Rules *Rules  `json:"rules,omitempty"`
+}
+
+// Welcome starts a new world. A snapshot follows it, up to a ready packet.
+type Welcome struct {
+	Version int      `json:"version"`
+	Room    ServerID `json:"room"`
+	ID      uint16   `json:"id"`
+	Tick    uint32   `json:"tick"`
+	Rules   Rules    `json:"rules"`
+	Resume  string   `json:"resume"`
+	Resumed bool     `json:"resumed"`
+}
+
+// Entered is all that is known of a gopher.
+type Entered struct {
+	ID uint16 `json:"id"`
+	// Player names the player in every room.
+	Player  string `json:"player"`
+	Name    string `json:"name"`
+	X       int16  `json:"x"`
+	Y       int16  `json:"y"`
+	Life    uint16 `json:"life"`
+	State   State  `json:"state"`
+	Kills   uint32 `json:"kills"`
+	Deaths  uint32 `json:"deaths"`
+	Visitor bool   `json:"visitor,omitempty"`
+	Bot     bool   `json:"bot,omitempty"`
+	Account bool   `json:"account,omitempty"`
+}
+
+// RoomList answers a rooms packet and GET /api/rooms.
+type RoomList struct {
+	Rooms []RoomInfo `json:"rooms"`
+}
+
+// RoomInfo is one row of a RoomList.
+type RoomInfo struct {
+	ID       ServerID `json:"id"`
+	Up       bool     `json:"up"`
+	Players  int      `json:"players"`
+	Capacity int      `json:"capacity"`
+}

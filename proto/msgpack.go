@@ -1,0 +1,50 @@
+package proto
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/go-msgpack/v2/codec"
+)
+
+// The limits keep what a hostile header can make the decoder allocate below a megabyte.
+var msgpack = func() *codec.MsgpackHandle {
+	h := &codec.MsgpackHandle{WriteExt: true}
+	h.MaxInitLen, h.MaxDepth = 4096, 16
+	return h
+}()
+
+// MapPacket returns a packet whose body is the struct or map v in MessagePack.
+// It panics if v cannot be encoded or outgrows a packet, which is the caller's bug.
+func MapPacket(t Type, v any) Packet {
+	body := EncodeMap(v)
+	if len(body) > MaxBody {
+		panic(fmt.Sprintf("proto: a body of %d bytes for type %#x", len(body), t))
+	}
+	return Packet{t, body}
+}
+
+// EncodeMap returns the struct or map v in MessagePack. It panics if v's type cannot be encoded.
+func EncodeMap(v any) (body []byte) {
+	codec.NewEncoderBytes(&body, msgpack).MustEncode(v)
+	return body
+}
+
+// DecodeMap reads a MessagePack map into the struct that v points to. Unknown keys are ignored,
+// absent keys leave their fields as they are, and an empty body is an empty map. An error is a bad_packet.
+func DecodeMap(body []byte, v any) error {
+	if len(body) == 0 {
+		return nil
+	}
+	// The library would also take nil or an array for a struct.
+	if isMap := body[0]&0xF0 == 0x80 || body[0] == 0xDE || body[0] == 0xDF; !isMap {
+		return Errorf(CodeBadPacket, "the body must be empty or a MessagePack map, but starts with byte %#02x", body[0])
+	}
+	decoder := codec.NewDecoderBytes(body, msgpack)
+	if err := decoder.Decode(v); err != nil {
+		return Errorf(CodeBadPacket, "the MessagePack body is cut short, or a value has the wrong type: %v", err)
+	}
+	if extra := len(body) - decoder.NumBytesRead(); extra > 0 {
+		return Errorf(CodeBadPacket, "%d bytes follow the MessagePack map; check the length field", extra)
+	}
+	return nil
+}
