@@ -12,7 +12,11 @@ func DecodeMove(body []byte) Move {
 func (m Move) Append(dst []byte) []byte { return appendWords(dst, m.ID, m.X, m.Y, m.Z) }
 
 // Skill is the body of a skill.
-type Skill struct{ ID, SkillID, ToID uint16 }
+type Skill struct {
+	ID      uint16 `json:"id"`
+	SkillID uint16 `json:"skill_id"`
+	ToID    uint16 `json:"to_id"`
+}
 
 // DecodeSkill reads the body of a skill that CutPacket or CutRequest returned.
 func DecodeSkill(body []byte) Skill {

@@ -1,0 +1,146 @@
+// Package client plays Gopher War from Go, over TCP, TLS or WebSocket.
+//
+// A [Player] is the easy way in: it keeps its seat and a [World] through lost connections and restarted servers.
+// Beneath it, a [Conn] sends and receives single packets.
+package client
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/gopherwar/gopherwar/proto"
+)
+
+const (
+	// A relay that takes nothing for this long is not coming back.
+	sendTimeout = 10 * time.Second
+	// Packets read ahead of Receive. Beyond them the socket holds the server back.
+	readAhead = 64
+	readSize  = 4096
+)
+
+// Conn is a connection to a relay. Its methods are safe for concurrent use.
+type Conn struct {
+	wire   wire
+	closed chan struct{}
+	close  func() error
+
+	packets chan proto.Packet // closed by read
+	readErr error             // set before packets is closed
+
+	sending sync.Mutex
+}
+
+// wire is a socket or a WebSocket: a stream to read, and writes that each hold whole packets.
+type wire interface {
+	io.ReadWriteCloser
+	SetWriteDeadline(time.Time) error
+}
+
+// NewConn speaks the binary protocol over an open connection, and closes it on Close.
+func NewConn(socket net.Conn) *Conn { return newConn(socket) }
+
+func newConn(w wire) *Conn {
+	c := &Conn{wire: w, closed: make(chan struct{}), packets: make(chan proto.Packet, readAhead)}
+	var reader sync.WaitGroup
+	c.close = sync.OnceValue(func() error {
+		close(c.closed)
+		defer reader.Wait()
+		return w.Close()
+	})
+	reader.Go(func() {
+		c.readErr = c.read()
+		close(c.packets)
+	})
+	return c
+}
+
+// Send sends the requests in order, in as few writes as it can.
+// If one has a body that its type cannot carry, it sends none.
+func (c *Conn) Send(requests ...proto.Request) error {
+	var messages [][]byte
+	for _, r := range requests {
+		encoded := r.Append(nil)
+		if _, n, err := proto.CutRequest(encoded, proto.MaxBody); err != nil || n != len(encoded) {
+			return fmt.Errorf("a packet of type %#x cannot have a body of %d bytes", r.Type, len(r.Body))
+		}
+		if last := len(messages) - 1; last >= 0 && len(messages[last])+len(encoded) <= proto.SafeMessage {
+			messages[last] = append(messages[last], encoded...)
+		} else {
+			messages = append(messages, encoded)
+		}
+	}
+	c.sending.Lock()
+	defer c.sending.Unlock()
+	for _, message := range messages {
+		if err := c.wire.SetWriteDeadline(time.Now().Add(sendTimeout)); err != nil {
+			return err
+		}
+		if _, err := c.wire.Write(message); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Receive returns the next packet, whose body is the caller's to keep. An error packet is a packet like any other.
+// After the last packet it returns io.EOF if the relay closed the connection. An ended ctx loses nothing.
+func (c *Conn) Receive(ctx context.Context) (proto.Packet, error) {
+	select {
+	case p, open := <-c.packets:
+		if !open {
+			return p, c.readErr
+		}
+		return p, nil
+	case <-ctx.Done():
+		return proto.Packet{}, ctx.Err()
+	}
+}
+
+// Close ends the connection, and any Send or Receive that waits.
+func (c *Conn) Close() error { return c.close() }
+
+func (c *Conn) read() error {
+	var pending []byte
+	for {
+		// Bodies that were handed out alias the buffer, so it is replaced and never reused.
+		if cap(pending)-len(pending) < readSize/4 {
+			pending = append(make([]byte, 0, 2*len(pending)+readSize), pending...)
+		}
+		n, readErr := c.wire.Read(pending[len(pending):cap(pending)])
+		var err error
+		if pending, err = c.deliver(pending[:len(pending)+n]); err != nil {
+			return err
+		}
+		if readErr == io.EOF && len(pending) > 0 {
+			return io.ErrUnexpectedEOF
+		}
+		if readErr != nil {
+			return readErr
+		}
+	}
+}
+
+// deliver hands over the whole packets in stream, and returns the rest.
+func (c *Conn) deliver(stream []byte) (rest []byte, err error) {
+	for {
+		// As a packet this would be a type that nothing uses, with a body that never ends.
+		if len(stream) >= 5 && string(stream[:5]) == "HTTP/" {
+			return nil, errWebPort
+		}
+		p, n, err := proto.CutPacket(stream)
+		if n == 0 {
+			return stream, err
+		}
+		select {
+		case c.packets <- p:
+			stream = stream[n:]
+		case <-c.closed:
+			return nil, net.ErrClosed
+		}
+	}
+}

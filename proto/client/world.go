@@ -1,0 +1,153 @@
+package client
+
+import (
+	"maps"
+
+	"github.com/gopherwar/gopherwar/proto"
+)
+
+// World mirrors a room: apply the room's log to it, and it holds what the room holds. The zero value is an empty world.
+type World struct {
+	Room proto.ServerID
+	// Self is this client's id. It is in Gophers once the client has spawned.
+	Self  uint16
+	Tick  uint32
+	Rules proto.Rules
+	// Ready is true once the snapshot that follows a welcome is complete.
+	Ready bool
+	// Gophers holds the living, the dead and the visitors.
+	Gophers map[uint16]*proto.Entered
+	// Shots holds the flying shots, each as it is now.
+	Shots map[ShotKey]*proto.Fired
+}
+
+// ShotKey names a flying shot.
+type ShotKey struct {
+	Owner uint16
+	Slot  uint8
+}
+
+// Me returns this client's gopher, or nil before it has spawned.
+func (w *World) Me() *proto.Entered { return w.Gophers[w.Self] }
+
+// Alive reports whether this client has a living gopher.
+func (w *World) Alive() bool { return w.Me() != nil && w.Me().Life > 0 }
+
+// Clone returns a copy that shares nothing with w.
+func (w *World) Clone() *World {
+	c := *w
+	c.Gophers, c.Shots = cloneValues(w.Gophers), cloneValues(w.Shots)
+	return &c
+}
+
+func cloneValues[K comparable, V any](m map[K]*V) map[K]*V {
+	c := maps.Clone(m)
+	for key, v := range m {
+		c[key] = new(*v)
+	}
+	return c
+}
+
+// Apply takes the next packet of the log. It skips types and ids that it does not know.
+// A malformed packet changes nothing, and gives an error.
+func (w *World) Apply(p proto.Packet) error {
+	if w.Gophers == nil {
+		w.Gophers = map[uint16]*proto.Entered{}
+	}
+	if w.Shots == nil {
+		w.Shots = map[ShotKey]*proto.Fired{}
+	}
+	switch p.Type {
+	case proto.TypeWelcome:
+		return w.welcome(p.Body)
+	case proto.TypeReady:
+		w.Ready = true
+		return nil
+	case proto.TypeEntered:
+		return w.entered(p.Body)
+	case proto.TypeLeft:
+		return proto.EachRecord(p.Body, func(r proto.Gone) { delete(w.Gophers, r.ID) })
+	case proto.TypeMoved:
+		return proto.EachRecord(p.Body, w.moved)
+	case proto.TypeFired:
+		return proto.EachRecord(p.Body, w.fired)
+	case proto.TypeTick:
+		return w.tick(p.Body)
+	case proto.TypeMissed:
+		return proto.EachRecord(p.Body, func(r proto.Missed) { delete(w.Shots, ShotKey{r.Owner, r.Slot}) })
+	case proto.TypeHit:
+		return proto.EachRecord(p.Body, w.hit)
+	default:
+		return nil
+	}
+}
+
+func (w *World) welcome(body []byte) error {
+	welcome := proto.Welcome{Rules: proto.DefaultRules()}
+	if err := proto.DecodeMap(body, &welcome); err != nil {
+		return err
+	}
+	*w = World{
+		Room: welcome.Room, Self: welcome.ID, Tick: welcome.Tick, Rules: welcome.Rules,
+		Gophers: map[uint16]*proto.Entered{}, Shots: map[ShotKey]*proto.Fired{},
+	}
+	return nil
+}
+
+func (w *World) entered(body []byte) error {
+	var g proto.Entered
+	if err := proto.DecodeMap(body, &g); err != nil {
+		return err
+	}
+	g.State &^= proto.Jumped
+	w.Gophers[g.ID] = &g
+	return nil
+}
+
+// A jump is an event and not a lasting state, so a world that heard it equals one that began later.
+func (w *World) moved(r proto.Moved) {
+	if g := w.Gophers[r.ID]; g != nil {
+		g.X, g.Y, g.State = r.X, r.Y, r.State&^proto.Jumped
+	}
+}
+
+func (w *World) fired(r proto.Fired) {
+	key := ShotKey{r.Owner, r.Slot}
+	if shot := w.Shots[key]; shot != nil {
+		*shot = r
+	} else if w.Gophers[r.Owner] != nil {
+		w.Shots[key] = new(r)
+	}
+}
+
+// A shot whose life runs out stays until the missed that follows the tick.
+func (w *World) tick(body []byte) error {
+	n, err := proto.DecodeTick(body)
+	if err != nil {
+		return err
+	}
+	w.Tick = n
+	for _, shot := range w.Shots {
+		if shot.Life = max(shot.Life, 1) - 1; shot.Life > 0 {
+			shot.X += shot.VX
+			shot.Y += shot.VY
+		}
+	}
+	return nil
+}
+
+func (w *World) hit(r proto.Hit) {
+	delete(w.Shots, ShotKey{r.Owner, r.Slot})
+	target := w.Gophers[r.Target]
+	if target == nil {
+		return
+	}
+	if target.Life = r.Life; r.Life > 0 {
+		return
+	}
+	target.Deaths++
+	target.State &^= proto.State(target.State.Charge())
+	if owner := w.Gophers[r.Owner]; owner != nil && owner != target {
+		owner.Kills++
+	}
+}

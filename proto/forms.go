@@ -1,0 +1,92 @@
+package proto
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// forms gives each packet its readable form. A row is all that Describe and ParseLine need to know of a new packet.
+var forms = []form{
+	{TypeMove, "move", toRoom, fixedBody[Move]()},
+	{TypeJump, "jump", toRoom, fixedBody[Move]()},
+	{TypeSkill, "skill", toRoom, fixedBody[Skill]()},
+	{TypeJoin, "join", toRoom, mapBody[Join]()},
+	{TypeSpawn, "spawn", toRoom, mapBody[Spawn]()},
+	{TypeLeave, "leave", toRoom, fixedBody[struct{}]()},
+	{TypeCharge, "charge", toRoom, fixedBody[struct{ State Charge }]()},
+	{TypeFire, "fire", toRoom, fixedBody[Fire]()},
+	{TypePing, "ping", Relay, rawBody()},
+	{TypeRooms, "rooms", Relay, fixedBody[struct{}]()},
+
+	{TypeWelcome, "welcome", toClient, mapBody[Welcome]()},
+	{TypeEntered, "entered", toClient, mapBody[Entered]()},
+	{TypeLeft, "left", toClient, recordsBody[Gone]()},
+	{TypeMoved, "moved", toClient, recordsBody[Moved]()},
+	{TypeFired, "fired", toClient, recordsBody[Fired]()},
+	{TypeTick, "tick", toClient, fixedBody[struct{ N uint32 }]()},
+	{TypeMissed, "missed", toClient, recordsBody[Missed]()},
+	{TypeHit, "hit", toClient, recordsBody[Hit]()},
+	{TypePong, "pong", toClient, rawBody()},
+	{TypeRoomList, "rooms", toClient, mapBody[RoomList]()},
+	{TypeReady, "ready", toClient, fixedBody[struct{}]()},
+	{TypeError, "error", toClient, mapBody[Error]()},
+}
+
+// valueNames holds the words for the numbers of a type, from 0.
+var valueNames = map[reflect.Type][]string{
+	reflect.TypeFor[Charge]():    {"none", "charging", "charged"},
+	reflect.TypeFor[Kind]():      {"bomb", "missile"},
+	reflect.TypeFor[Direction](): {"down", "right", "up", "left"},
+}
+
+type form struct {
+	typ  Type
+	name string
+	to   ServerID // the server that takes it, toRoom or toClient
+	layout
+}
+
+const (
+	toRoom   ServerID = FirstRoom
+	toClient ServerID = 0xFFFF
+)
+
+// layout says how a body holds the fields of a struct.
+type layout struct {
+	shape  shape
+	fields reflect.Type
+}
+
+type shape int
+
+const (
+	shapeFixed   shape = iota // big-endian, in the struct's order
+	shapeRecords              // the same, repeated
+	shapeMap                  // MessagePack
+	shapeRaw                  // the body is the one field
+)
+
+type rawFields struct{ Data []byte }
+
+func fixedBody[T any]() layout   { return layout{shapeFixed, reflect.TypeFor[T]()} }
+func recordsBody[T any]() layout { return layout{shapeRecords, reflect.TypeFor[T]()} }
+func mapBody[T any]() layout     { return layout{shapeMap, reflect.TypeFor[T]()} }
+func rawBody() layout            { return layout{shapeRaw, reflect.TypeFor[rawFields]()} }
+
+func findForm(match func(form) bool) (form, bool) {
+	at := slices.IndexFunc(forms, match)
+	if at < 0 {
+		return form{}, false
+	}
+	return forms[at], true
+}
+
+// keyOf returns a field's name in the protocol, and whether the field is left out when empty.
+func keyOf(field reflect.StructField) (key string, optional bool) {
+	key, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+	if key == "" {
+		key = strings.ToLower(field.Name)
+	}
+	return key, options == "omitempty"
+}
