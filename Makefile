@@ -1,0 +1,57 @@
+# Everything but `lint` needs only Go and make.
+
+PROGRAM := bin/gopherwar$(shell go env GOEXE)
+LINTER_VERSION := v2.15.0
+LINTER := .cache/golangci-lint-$(LINTER_VERSION)/golangci-lint
+
+# Set these on the command line, as in `make run ARGS=--lan` or `make chaos SEED=7`.
+ARGS ?=
+TESTFLAGS ?=
+FAULTS ?= 200
+SEED ?= 1
+FUZZTIME ?= 1m
+
+.PHONY: run build test lint chaos fuzz clean
+
+run: build
+	@exec $(PROGRAM) $(ARGS)
+
+build:
+	@echo "Building $(PROGRAM); the first build downloads modules and can take a few minutes."
+	@CGO_ENABLED=0 go build -o $(PROGRAM) ./cmd/gopherwar
+
+# -count=1, because Go's test cache does not see the program that some tests build and start.
+test:
+	go test -count=1 $(TESTFLAGS) ./...
+	@if command -v npm >/dev/null 2>&1; then \
+		$(MAKE) --no-print-directory web/node_modules && cd web && npm test; \
+	else \
+		echo "Skipping the page's unit tests: they need Node.js and npm."; \
+	fi
+
+lint: $(LINTER) web/node_modules
+	$(LINTER) run
+	cd web && npm run lint
+
+chaos:
+	go test -count=1 -timeout=60m -v -run='^TestChaos' ./cmd/internal/processtest -faults=$(FAULTS) -seed=$(SEED)
+
+# Go fuzzes one target at a time.
+fuzz:
+	@set -e; for package in $$(go list ./...); do \
+		tests=$$(go test -list='^Fuzz' $$package); \
+		for target in $$(echo "$$tests" | grep '^Fuzz'); do \
+			echo "$$package $$target"; \
+			go test -run='^$$' -fuzz="^$$target\$$" -fuzztime=$(FUZZTIME) $$package; \
+		done; \
+	done
+
+clean:
+	rm -rf bin dist .cache web/node_modules
+
+$(LINTER):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
+
+web/node_modules: web/package.json web/package-lock.json
+	cd web && npm ci --no-audit --no-fund
+	@touch $@
