@@ -6,9 +6,10 @@ import (
 	"github.com/hashicorp/go-msgpack/v2/codec"
 )
 
+// Numbers take their shortest form, as the page writes them.
 // The limits keep what a hostile header can make the decoder allocate below a megabyte.
 var msgpack = func() *codec.MsgpackHandle {
-	h := &codec.MsgpackHandle{WriteExt: true}
+	h := &codec.MsgpackHandle{WriteExt: true, PositiveIntUnsigned: true}
 	h.MaxInitLen, h.MaxDepth = 4096, 16
 	return h
 }()
