@@ -1,0 +1,143 @@
+package supervisor
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os/exec"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gopherwar/gopherwar/cmd/internal/tether"
+)
+
+const (
+	heartbeatEvery = time.Second
+	// maxMissed outlasts a busy machine's stalls, and still has a hung child replaced within 10 s.
+	maxMissed = 6
+	// stopGrace is spent twice, on the front and on the rest, and a shutdown may take 5 s.
+	stopGrace = 2200 * time.Millisecond
+)
+
+// process runs one child, again and again. It is a suture.Service.
+type process struct {
+	Child
+	program   string
+	output    io.Writer
+	log       *slog.Logger
+	directory *directory
+
+	// missed counts our own ticks since the last heartbeat, and not the time:
+	// after a laptop's sleep much time has passed, but only one tick.
+	missed atomic.Int32
+}
+
+func (p *process) String() string { return p.Name }
+
+// Serve runs the child once, and says why it ended.
+func (p *process) Serve(ctx context.Context) error {
+	var lastWords string
+	label := labeller(p.output, p.Name)
+	stderr := &lineWriter{handle: func(line []byte) {
+		if isFatal(line) {
+			lastWords = ": " + string(line)
+		}
+		label(line)
+	}}
+	cmd := exec.Command(p.program, p.Args...)
+	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = &lineWriter{handle: p.hear}, stderr, p.Files
+	pipe, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	p.missed.Store(0)
+	ended, err := tether.Start(cmd)
+	if err != nil {
+		return err
+	}
+	p.log.Info("started", "pid", cmd.Process.Pid)
+
+	var telling sync.WaitGroup
+	defer telling.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	telling.Go(func() { p.tell(ctx, pipe) })
+
+	err = p.watch(ctx, ended, pipe)
+	_ = cmd.Process.Kill() // it may have ended already
+	<-ended
+	stderr.flush()
+	if err != nil {
+		return err
+	}
+	return errors.New(cmd.ProcessState.String() + lastWords)
+}
+
+// isFatal recognizes what the Go runtime and our main function print before they exit.
+func isFatal(line []byte) bool {
+	word, _, _ := bytes.Cut(line, []byte(": "))
+	return string(word) == "panic" || string(word) == "fatal error" || string(word) == "gopherwar"
+}
+
+// watch returns once the child has ended, or must be killed.
+func (p *process) watch(ctx context.Context, ended <-chan error, pipe io.Closer) error {
+	ticker := time.NewTicker(heartbeatEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ended:
+			return nil
+		case <-ticker.C:
+			if p.missed.Add(1) > maxMissed {
+				return fmt.Errorf("no heartbeat for %v", maxMissed*heartbeatEvery)
+			}
+		case <-ctx.Done():
+			pipe.Close()
+			select {
+			case <-ended:
+			case <-time.After(stopGrace):
+				p.log.Warn("did not stop in time, so it is killed")
+			}
+			return ctx.Err()
+		}
+	}
+}
+
+// tell writes down the pipe. It has a goroutine to itself, since a hung child blocks it.
+func (p *process) tell(ctx context.Context, pipe io.Writer) {
+	down := json.NewEncoder(pipe)
+	if down.Encode(p.Setup) != nil || !p.Front {
+		return
+	}
+	for seen := 0; ; {
+		news, changed := p.directory.since(seen)
+		for _, entry := range news {
+			if down.Encode(entry) != nil {
+				return
+			}
+			seen = entry.serial
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (p *process) hear(line []byte) {
+	var message upward
+	if json.Unmarshal(line, &message) != nil {
+		labeller(p.output, p.Name)(line) // a stray print
+		return
+	}
+	p.missed.Store(0)
+	if message.Ready {
+		p.directory.add(p.Name, message.Addr)
+	}
+}
