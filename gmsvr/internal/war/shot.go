@@ -1,0 +1,74 @@
+package war
+
+import (
+	"time"
+
+	"github.com/gopherwar/gopherwar/proto"
+)
+
+// slots is how many shots a gopher can have in the air: its bomb and its missile.
+const slots = 2
+
+// reloadSlack lets an honest client's missile through although the network delayed the news of the last one's end less.
+const reloadSlack = 100 * time.Millisecond
+
+type weapon struct{ life, size, speed, armedBelow, damage int }
+
+func (w *World) weapon(kind proto.Kind) weapon {
+	r := &w.rules
+	if kind == proto.Missile {
+		return weapon{r.MissileLife, r.MissileSize, r.MissileSpeed, r.MissileFire, r.MissileDmg}
+	}
+	return weapon{r.BombLife, r.BombSize, r.BombSpeed, r.BombFire, r.BombDmg}
+}
+
+func (w *World) reloadSteps() uint64 {
+	wait := time.Duration(w.rules.MissileCharging+w.rules.MissileCharged)*time.Millisecond - reloadSlack
+	return uint64((max(wait, 0) + proto.StepLength - 1) / proto.StepLength)
+}
+
+// Fire moves a living gopher, ends its charge and starts its shot. An error is a refusal, and changes nothing.
+func (w *World) Fire(g *Gopher, fire proto.Fire) error {
+	if !g.Alive() {
+		return nil
+	}
+	if fire.Kind == proto.Missile {
+		if g.shots[proto.Missile].Life > 0 {
+			return proto.Errorf(proto.CodeRefused, "your missile is still in flight; wait for its hit or miss, then charge again")
+		}
+		if w.now < g.missileAt {
+			return proto.Errorf(proto.CodeRefused, "the missile needs %v more to charge", time.Duration(g.missileAt-w.now)*proto.StepLength)
+		}
+		w.markChanged(g)
+	}
+	w.Move(g, int(fire.X), int(fire.Y))
+	w.Charge(g, proto.Uncharged)
+	speed := w.weapon(fire.Kind).speed
+	dx, dy := fire.Dir.Unit()
+	w.launch(g, int(fire.Kind), fire.Kind, dx*speed, dy*speed)
+	return nil
+}
+
+func (w *World) launch(g *Gopher, slot int, kind proto.Kind, vx, vy int) {
+	w.logMove(g)
+	if g.shots[slot].Life == 0 {
+		w.flying++
+	}
+	g.shots[slot] = proto.Fired{
+		Owner: g.ID, Slot: uint8(slot), Kind: kind, X: g.X, Y: g.Y, VX: int16(vx), VY: int16(vy), Life: uint16(w.weapon(kind).life),
+	}
+	proto.AddRecord(&w.log, g.shots[slot])
+}
+
+func (w *World) miss(g *Gopher, slot int) {
+	w.endShot(g, slot)
+	proto.AddRecord(&w.log, proto.Missed{Owner: g.ID, Slot: uint8(slot)})
+}
+
+func (w *World) endShot(g *Gopher, slot int) {
+	g.shots[slot].Life = 0
+	w.flying--
+	if slot == int(proto.Missile) {
+		g.missileAt = w.now + w.reloadSteps()
+	}
+}

@@ -1,0 +1,91 @@
+package gmsvr
+
+import (
+	"slices"
+
+	"github.com/gopherwar/gopherwar/proto/link"
+)
+
+const noTopic link.Topic = 0
+
+// registry knows which relays are linked, and which of their sessions hear which topic.
+type registry struct{ relays []*relay }
+
+// relay is one link, and the sessions behind it.
+type relay struct {
+	name    string
+	conn    *link.Conn
+	handled chan struct{} // tells the link's reader that its message is no longer needed
+
+	// The room's goroutine only.
+	sessions    map[uint32]*session
+	subscribers [link.TopicPlain + 1]int // by topic
+	dropped     bool
+	paced       bool // it sends once a step
+	reported    bool // it has done so for the coming step
+}
+
+// session is a client's connection, as far as this room has to do with it.
+type session struct {
+	relay     *relay
+	id        uint32
+	topic     link.Topic
+	seat      *seat
+	dismissed bool
+
+	// What its next welcome says.
+	owedWelcome, asked, resumed bool
+
+	visitor    *visitor
+	plainCount int // plain packets lately
+}
+
+func newRelay(name string, conn *link.Conn) *relay {
+	return &relay{name: name, conn: conn, handled: make(chan struct{}, 1), sessions: map[uint32]*session{}}
+}
+
+// session returns the session with that id, which is new if the room has not heard of it.
+func (r *relay) session(id uint32) *session {
+	s := r.sessions[id]
+	if s == nil {
+		s = &session{relay: r, id: id}
+		r.sessions[id] = s
+	}
+	return s
+}
+
+func (s *session) subscribe(topic link.Topic) {
+	if s.topic != noTopic {
+		s.relay.subscribers[s.topic]--
+	}
+	if s.topic = topic; topic != noTopic {
+		s.relay.subscribers[topic]++
+	}
+}
+
+// publish sends packets once down each link that has a subscriber.
+func (g *registry) publish(topic link.Topic, packets []byte) {
+	for _, r := range g.relays {
+		if len(packets) > 0 && r.subscribers[topic] > 0 {
+			r.conn.Add(link.OpPublish, uint32(topic), packets)
+		}
+	}
+}
+
+func (g *registry) heard(topic link.Topic) bool {
+	return slices.ContainsFunc(g.relays, func(r *relay) bool { return r.subscribers[topic] > 0 })
+}
+
+func (g *registry) paced() bool {
+	return slices.ContainsFunc(g.relays, func(r *relay) bool { return r.paced })
+}
+
+func (g *registry) awaitsInput() bool {
+	return slices.ContainsFunc(g.relays, func(r *relay) bool { return r.paced && !r.reported })
+}
+
+func (g *registry) beginStep() {
+	for _, r := range g.relays {
+		r.reported = false
+	}
+}

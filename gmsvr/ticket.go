@@ -1,0 +1,67 @@
+package gmsvr
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/gopherwar/gopherwar/gmsvr/internal/war"
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/link"
+)
+
+// ticketVersion rises when a release could misread another's tickets; a new key alone does not raise it.
+// Each release also accepts the one before.
+const (
+	ticketVersion       = 1
+	oldestTicketVersion = 1
+)
+
+// ticket is all that lasts of a seat. Relays keep and carry it, in MessagePack, without looking inside.
+type ticket struct {
+	Version  int           `json:"v"`
+	ID       uint16        `json:"id"`
+	Token    string        `json:"token"`
+	Identity link.Identity `json:"identity"`
+	// Holder is the last session in the seat: the only one that may come back without being asked.
+	Holder holder `json:"holder"`
+	// Playing is whether the gopher enters the arena by itself on a resume.
+	Playing bool       `json:"playing"`
+	Gopher  war.Record `json:"gopher"`
+	// Rules are those that it plays by, if a player brought them.
+	Rules *proto.Rules `json:"rules"`
+	// Onward is where the player is moving, and Arrived whether it has got there.
+	Onward  *link.Onward `json:"onward"`
+	Arrived bool         `json:"arrived"`
+}
+
+type holder struct {
+	Relay   string `json:"relay"`
+	Session uint32 `json:"session"`
+}
+
+func (s *session) holder() holder { return holder{s.relay.name, s.id} }
+
+// forAnotherRoom returns what the player takes along.
+func (t ticket) forAnotherRoom() ticket { return ticket{Identity: t.Identity, Gopher: t.Gopher} }
+
+// encodeTicket returns the seat's ticket as of now, valid until the next call.
+func (r *room) encodeTicket(s *seat) []byte {
+	s.Version, s.Gopher = ticketVersion, r.world.Save(s.gopher)
+	return r.journal.encode(&s.ticket)
+}
+
+func decodeTicket(encoded []byte) (t ticket, err error) {
+	switch err := proto.DecodeMap(encoded, &t); {
+	case t.Version != 0 && (t.Version < oldestTicketVersion || t.Version > ticketVersion):
+		return t, fmt.Errorf("the ticket has version %d and this room reads %d to %d; upgrade one release at a time",
+			t.Version, oldestTicketVersion, ticketVersion)
+	case err != nil:
+		return t, fmt.Errorf("the ticket is damaged: %w", err)
+	case t.Version == 0 || t.ID < proto.FirstGopher || t.Token == "" || t.Arrived && t.Onward == nil:
+		return t, errors.New("the ticket is incomplete")
+	}
+	if t.Gopher.Name != "" {
+		t.Gopher.Name = proto.CleanName(t.Gopher.Name)
+	}
+	return t, nil
+}

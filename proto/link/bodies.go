@@ -1,0 +1,62 @@
+package link
+
+import "github.com/gopherwar/gopherwar/proto"
+
+// The bodies in this file travel as MessagePack maps, so a later release may add keys.
+
+// Identity is who a session is. Only the relay says it; no server believes a packet about its sender.
+type Identity struct {
+	Player string `json:"player"`
+}
+
+// Join asks a room for a seat.
+type Join struct {
+	Identity Identity `json:"identity"`
+	// Address is the client's, so that the room can share its held seats fairly.
+	Address string `json:"address"`
+	// Body is the client's join packet's.
+	Body []byte `json:"body"`
+	// Token is the resume token that a new seat gets.
+	Token string `json:"token"`
+	// Ticket is the player's state in the room that it comes from.
+	Ticket []byte `json:"ticket"`
+	// Rejoin is the token of the seat that the session had when its link broke. The client has not asked.
+	Rejoin string `json:"rejoin"`
+}
+
+// Joined gives a session a seat, or a new welcome in the seat that it has.
+type Joined struct {
+	Identity Identity `json:"identity"`
+	Token    string   `json:"token"`
+	// Key finds the player's ticket in the room's State.
+	Key uint32 `json:"key"`
+	// Asked is whether this answers a client's join.
+	Asked bool `json:"asked"`
+	// Welcome is the welcome packet's body.
+	Welcome []byte `json:"welcome"`
+}
+
+// Onward names a player's seat in the room that it moves to.
+type Onward struct {
+	Room  proto.ServerID `json:"room"`
+	Token string         `json:"token"`
+}
+
+// Arrived tells a room that the player with that token now has a seat elsewhere.
+type Arrived struct {
+	Token  string `json:"token"`
+	Onward Onward `json:"onward"`
+}
+
+// Redirect answers a resume of a seat whose player has moved on.
+type Redirect struct {
+	Onward Onward `json:"onward"`
+	// Ticket is there if the room never heard that the player arrived.
+	Ticket []byte `json:"ticket"`
+}
+
+// Status is a room's row in the list of rooms. It doubles as the room's heartbeat.
+type Status struct {
+	Players  int `json:"players"`
+	Capacity int `json:"capacity"`
+}

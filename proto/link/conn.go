@@ -1,0 +1,217 @@
+package link
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gopherwar/gopherwar/proto"
+)
+
+const (
+	// HeartbeatEvery is how often each side must send something.
+	HeartbeatEvery = time.Second
+	// Timeout is the silence after which a link is dead: two missed heartbeats and some slack.
+	Timeout = 3 * time.Second
+
+	// maxQueued bounds a message, and what waits to be written. It holds a room's state with every id in use.
+	// Past it the link is closed, and the next one starts afresh.
+	maxQueued = 64 << 20
+	// congestedAt is where senders that can wait should: some hundred steps of a full room's input.
+	congestedAt = 1 << 20
+	// maxKept is the largest buffer that outlives its use, so that a burst's memory goes back.
+	maxKept = 256 << 10
+)
+
+// Conn is one end of a link. Any goroutine may send, and none ever waits for the network; one goroutine receives.
+type Conn struct {
+	conn   net.Conn
+	wake   chan struct{}
+	closed chan struct{} // closed when the writer has ended
+
+	// Receive only.
+	reader  *bufio.Reader
+	message []byte
+
+	mu      sync.Mutex // guards the rest; never held across I/O
+	open    []byte     // ops since the last Flush
+	sealed  []byte     // messages that wait for the writer
+	waiters []func()
+	ending  bool
+	fault   error
+}
+
+func newConn(conn net.Conn, reader *bufio.Reader) *Conn {
+	c := &Conn{conn: conn, reader: reader, wake: make(chan struct{}, 1), closed: make(chan struct{})}
+	go c.writeLoop()
+	return c
+}
+
+// Add appends an op to the next message.
+func (c *Conn) Add(kind Kind, id uint32, body []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.admitLocked(len(body)) {
+		c.open = append(appendOpHeader(c.open, kind, id, len(body)), body...)
+	}
+}
+
+// AddMap appends an op whose body is v in MessagePack.
+func (c *Conn) AddMap(kind Kind, id uint32, v any) { c.Add(kind, id, proto.EncodeMap(v)) }
+
+// AddPacket appends an op whose body is a packet, and reports whether the link is now congested.
+func (c *Conn) AddPacket(kind Kind, id uint32, p proto.Packet) (congested bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.admitLocked(len(p.Body)) {
+		start := len(c.open)
+		c.open = p.Append(appendOpHeader(c.open, kind, id, 0))
+		be.PutUint32(c.open[start+5:], uint32(len(c.open)-start-opHeader))
+	}
+	return len(c.open)+len(c.sealed) > congestedAt
+}
+
+func (c *Conn) admitLocked(size int) bool {
+	if c.fault == nil && len(c.open)+len(c.sealed)+size+2*opHeader > maxQueued {
+		c.fault = fmt.Errorf("the peer is over %d MiB behind", maxQueued>>20)
+		go c.conn.Close() //nolint:errcheck // Receive reports the fault
+	}
+	return c.fault == nil && !c.ending
+}
+
+// Flush sends the ops added so far as one message, if there are any.
+func (c *Conn) Flush() { c.seal(false) }
+
+// Heartbeat is Flush, but sends a message even if it is empty.
+func (c *Conn) Heartbeat() { c.seal(true) }
+
+func (c *Conn) seal(evenEmpty bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	// After a fault the message lacks ops, and must not be applied.
+	if c.fault != nil || len(c.open) == 0 && !evenEmpty {
+		return
+	}
+	c.sealed = append(be.AppendUint32(c.sealed, uint32(len(c.open))), c.open...)
+	c.open = recycle(c.open)
+	c.wakeWriter()
+}
+
+// WhenDrained calls f, in a goroutine of its own, once the queue has been taken for writing or the link has closed.
+func (c *Conn) WhenDrained(f func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.ending {
+		go f()
+		return
+	}
+	c.waiters = append(c.waiters, f)
+	if len(c.open) == 0 {
+		c.wakeWriter()
+	}
+}
+
+func (c *Conn) wakeWriter() {
+	select {
+	case c.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (c *Conn) writeLoop() {
+	defer close(c.closed)
+	var batch []byte
+	for ending := false; !ending; {
+		<-c.wake
+		c.mu.Lock()
+		batch, c.sealed = c.sealed, recycle(batch)
+		waiters := c.waiters
+		c.waiters, ending = nil, c.ending
+		c.mu.Unlock()
+		for _, f := range waiters {
+			go f()
+		}
+		if len(batch) == 0 {
+			continue
+		}
+		if _, err := c.conn.Write(batch); err != nil {
+			_ = c.conn.Close() // ends Receive, whose caller calls Close
+		}
+	}
+}
+
+// Receive waits for the next message, which is valid until the next call. After an error, call Close.
+func (c *Conn) Receive() (Message, error) {
+	_ = c.conn.SetReadDeadline(time.Now().Add(Timeout)) // a closed connection fails the read too
+	var err error
+	if c.message, err = readMessage(c.reader, recycle(c.message), maxQueued); err != nil {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.fault != nil {
+			return Message{}, c.fault
+		}
+		return Message{}, explain(err)
+	}
+	return parseMessage(c.message)
+}
+
+// Finish writes what has been flushed, within the deadline, and tells the peer that nothing follows.
+// Unlike Close it cannot make the peer lose data. Call Close once Receive has failed.
+func (c *Conn) Finish(deadline time.Time) {
+	_ = c.conn.SetWriteDeadline(deadline) // a closed connection fails the write too
+	c.stopWriter()
+	if half, ok := c.conn.(interface{ CloseWrite() error }); ok {
+		_ = half.CloseWrite() // the peer may have gone first
+	}
+}
+
+// Close ends the link at once. It may be called more than once.
+func (c *Conn) Close() {
+	_ = c.conn.Close() // it may be closed already
+	c.stopWriter()
+}
+
+func (c *Conn) stopWriter() {
+	c.mu.Lock()
+	c.ending = true
+	c.mu.Unlock()
+	c.wakeWriter()
+	<-c.closed
+}
+
+func readMessage(r *bufio.Reader, buf []byte, limit uint32) ([]byte, error) {
+	header, err := r.Peek(4)
+	if err != nil {
+		return buf, err
+	}
+	size := be.Uint32(header)
+	if size > limit {
+		return buf, fmt.Errorf("a link message of %d bytes is over the limit of %d; is the peer a relay or a room?", size, limit)
+	}
+	_, _ = r.Discard(4) // cannot fail after Peek
+	buf = slices.Grow(buf, int(size))[:size]
+	_, err = io.ReadFull(r, buf)
+	return buf, err
+}
+
+func explain(err error) error {
+	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
+		return fmt.Errorf("the peer was silent for %v", Timeout)
+	}
+	if errors.Is(err, io.EOF) {
+		return errors.New("the peer closed the link")
+	}
+	return err
+}
+
+func recycle(buf []byte) []byte {
+	if cap(buf) > maxKept {
+		return nil
+	}
+	return buf[:0]
+}

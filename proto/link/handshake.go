@@ -1,0 +1,130 @@
+package link
+
+import (
+	"bufio"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net"
+	"time"
+
+	"github.com/gopherwar/gopherwar/proto"
+)
+
+const (
+	// version rises when a release could misread another's ops. Each release also accepts the one before.
+	version       = 1
+	oldestVersion = 1
+
+	// maxHello bounds what a stranger can make us read.
+	maxHello = 1024
+	// readBuffer takes a full room's step in one system call.
+	readBuffer = 32 << 10
+)
+
+// hello is each of the handshake's three messages: the room's challenge, the relay's answer with a challenge
+// of its own, and the room's verdict. The secret itself never travels.
+type hello struct {
+	Version int            `json:"version"`
+	Oldest  int            `json:"oldest"`
+	Room    proto.ServerID `json:"room"`
+	Relay   string         `json:"relay"`
+	Nonce   string         `json:"nonce"`
+	Proof   []byte         `json:"proof"`
+	Refusal string         `json:"refusal"`
+}
+
+var errSecret = errors.New("the secrets differ; give the relay and its rooms the same one")
+
+// Accept is the room's side of the handshake. It returns the link and the name of the relay. On an error conn is closed.
+func Accept(conn net.Conn, room proto.ServerID, secret string) (*Conn, string, error) {
+	h := beginHandshake(conn)
+	challenge := hello{Version: version, Oldest: oldestVersion, Room: room, Nonce: rand.Text()}
+	h.send(challenge)
+	answer := h.receive()
+	if h.err == nil {
+		if refusal := answer.check(room, prove(secret, "relay", challenge, answer)); refusal != nil {
+			h.send(hello{Refusal: refusal.Error()})
+			h.err = refusal
+		}
+	}
+	h.send(hello{Proof: prove(secret, "room", challenge, answer)})
+	c, err := h.end()
+	return c, answer.Relay, err
+}
+
+// Open is the relay's side of the handshake. The relay's name must be new at each start. On an error conn is closed.
+func Open(conn net.Conn, room proto.ServerID, relay, secret string) (*Conn, error) {
+	h := beginHandshake(conn)
+	challenge := h.receive()
+	answer := hello{Version: version, Oldest: oldestVersion, Room: room, Relay: relay, Nonce: rand.Text()}
+	answer.Proof = prove(secret, "relay", challenge, answer)
+	h.send(answer)
+	switch verdict := h.receive(); {
+	case h.err != nil:
+	case verdict.Refusal != "":
+		h.err = fmt.Errorf("the room refuses the link: %s", verdict.Refusal)
+	case !hmac.Equal(verdict.Proof, prove(secret, "room", challenge, answer)):
+		h.err = errSecret
+	}
+	return h.end()
+}
+
+func (answer hello) check(room proto.ServerID, proof []byte) error {
+	switch {
+	case answer.Version < oldestVersion || answer.Oldest > version:
+		return fmt.Errorf("the relay speaks link version %d and the room %d; upgrade one release at a time", answer.Version, version)
+	case !hmac.Equal(answer.Proof, proof):
+		return errSecret
+	case answer.Room != room:
+		return fmt.Errorf("the relay wants room %d, but this address is room %d's", answer.Room, room)
+	}
+	return nil
+}
+
+func prove(secret, role string, challenge, answer hello) []byte {
+	mac := hmac.New(sha256.New, []byte(secret))
+	_, _ = fmt.Fprintf(mac, "%s %q %q %q %d", role, challenge.Nonce, answer.Nonce, answer.Relay, answer.Room) // a hash cannot fail
+	return mac.Sum(nil)
+}
+
+// handshake does nothing more after its first error.
+type handshake struct {
+	conn   net.Conn
+	reader *bufio.Reader
+	err    error
+}
+
+func beginHandshake(conn net.Conn) *handshake {
+	return &handshake{conn, bufio.NewReaderSize(conn, readBuffer), conn.SetDeadline(time.Now().Add(Timeout))}
+}
+
+func (h *handshake) send(m hello) {
+	if h.err == nil {
+		body := proto.EncodeMap(m)
+		_, h.err = h.conn.Write(append(be.AppendUint32(nil, uint32(len(body))), body...))
+	}
+}
+
+func (h *handshake) receive() (m hello) {
+	if h.err == nil {
+		var body []byte
+		if body, h.err = readMessage(h.reader, nil, maxHello); h.err == nil {
+			h.err = proto.DecodeMap(body, &m)
+		}
+	}
+	return m
+}
+
+func (h *handshake) end() (*Conn, error) {
+	if h.err == nil {
+		h.err = h.conn.SetDeadline(time.Time{})
+	}
+	if h.err != nil {
+		_ = h.conn.Close() // the handshake's error says more
+		return nil, explain(h.err)
+	}
+	return newConn(h.conn, h.reader), nil
+}
