@@ -1,0 +1,63 @@
+package listen
+
+import (
+	"net"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func mustOpen(t *testing.T, r Request) *Port {
+	t.Helper()
+	port, err := Open(r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(port.Close)
+	return port
+}
+
+func TestPortAloneMeansEveryLoopback(t *testing.T) {
+	for _, addr := range []string{"0", "localhost:0", "LocalHost:0"} {
+		port := mustOpen(t, Request{Addr: addr})
+		if !port.Local() || port.LANHosts() != nil || len(port.Listeners) != len(loopbacks()) {
+			t.Fatalf("%s gave %+v", addr, port)
+		}
+		for i, host := range loopbacks() {
+			if got, want := port.Listeners[i].Addr().String(), net.JoinHostPort(host, strconv.Itoa(port.Number)); got != want {
+				t.Errorf("%s listens on %s, want %s", addr, got, want)
+			}
+		}
+	}
+}
+
+func TestLANOrAnAddressOpensThePortToOthers(t *testing.T) {
+	for _, r := range []Request{{Addr: "0", LAN: true}, {Addr: ":0"}, {Addr: "0.0.0.0:0"}} {
+		if port := mustOpen(t, r); port.Local() || port.Host != "" {
+			t.Errorf("%+v gave %+v", r, port)
+		}
+	}
+	if port := mustOpen(t, Request{Addr: "127.0.0.1:0", LAN: true}); !port.Local() {
+		t.Error("LAN overruled an address")
+	}
+}
+
+func TestTakenPortMovesADefaultAndFailsANamedOne(t *testing.T) {
+	for _, host := range loopbacks() {
+		taken := mustOpen(t, Request{Addr: net.JoinHostPort(host, "0")}).Number
+		if port := mustOpen(t, Request{Default: taken}); port.Number <= taken {
+			t.Errorf("with %d taken on %s, the default became %d", taken, host, port.Number)
+		}
+		if _, err := Open(Request{Flag: "--tcp", Addr: strconv.Itoa(taken)}); err == nil || !strings.Contains(err.Error(), "--tcp") {
+			t.Errorf("with %d taken on %s: %v", taken, host, err)
+		}
+	}
+}
+
+func TestBadAddressNamesItsFlag(t *testing.T) {
+	for _, addr := range []string{"localhost", "70000", "-1", "::1:80", "http://localhost:80", "localhost:", "localhost:http"} {
+		if _, err := Open(Request{Flag: "--http", Addr: addr}); err == nil || !strings.Contains(err.Error(), `--http: "`+addr+`" is not an address`) {
+			t.Errorf("%s: %v", addr, err)
+		}
+	}
+}

@@ -1,0 +1,120 @@
+package supervisor
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"go.uber.org/goleak"
+)
+
+// The test binary is also the children's program. A child's Setup says how it behaves.
+func TestMain(m *testing.M) {
+	if len(os.Args) == 2 && os.Args[1] == "child" {
+		beChild()
+		return
+	}
+	goleak.VerifyTestMain(m)
+}
+
+func beChild() {
+	var role string
+	parent, err := Attach(&role)
+	if err != nil || role == "panic" {
+		panic("out of gophers")
+	}
+	ctx := parent.Watch(context.Background(), func(name, addr string) { fmt.Fprintln(os.Stderr, "found", name, "at", addr) })
+	parent.Ready(role)
+	<-ctx.Done()
+	if role == "deaf" {
+		time.Sleep(time.Hour)
+	}
+	fmt.Fprint(os.Stderr, "stopped")
+}
+
+type lineChannel chan string
+
+func (c lineChannel) Write(line []byte) (int, error) {
+	c <- string(line)
+	return len(line), nil
+}
+
+// await returns the lines up to the first that holds text.
+func (c lineChannel) await(t *testing.T, text string) (lines []string) {
+	t.Helper()
+	for timeout := time.After(30 * time.Second); ; {
+		select {
+		case line := <-c:
+			if lines = append(lines, line); strings.Contains(line, text) {
+				return lines
+			}
+		case <-timeout:
+			t.Fatalf("no line holds %q:\n%s", text, strings.Join(lines, ""))
+		}
+	}
+}
+
+func start(t *testing.T, children ...Child) (lines lineChannel, ready chan struct{}, stop func()) {
+	t.Helper()
+	t.Setenv("GORACE", "atexit_sleep_ms=0")
+	program, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := range children {
+		children[i].Args = []string{"child"}
+	}
+	lines, ready = make(lineChannel, 10000), make(chan struct{})
+	ctx, stop := context.WithCancel(t.Context())
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		Run(ctx, Config{Program: program, Children: children, Output: lines, Ready: func() { close(ready) }})
+	}()
+	t.Cleanup(func() { <-done })
+	return lines, ready, stop
+}
+
+func TestFrontHearsAddressesAndStopsFirst(t *testing.T) {
+	lines, ready, stop := start(t, Child{Name: "room", Setup: "here:1"}, Child{Name: "front", Setup: "", Front: true})
+	lines.await(t, "front     | found room at here:1\n")
+	<-ready
+	stop()
+	if before := lines.await(t, "room      | stopped\n"); !slices.Contains(before, "front     | stopped\n") {
+		t.Errorf("the room stopped first: %q", before)
+	}
+}
+
+func TestCrashIsExplainedByItsPanic(t *testing.T) {
+	lines, _, _ := start(t, Child{Name: "room", Setup: "panic"})
+	lines.await(t, `restarting child=room why="exit status 2: panic: out of gophers"`)
+}
+
+func TestChildThatIgnoresTheStopIsKilled(t *testing.T) {
+	lines, ready, stop := start(t, Child{Name: "room", Setup: "deaf"})
+	<-ready
+	stop()
+	lines.await(t, "did not stop in time, so it is killed child=room")
+}
+
+func TestLinesAreWholeAndBoundedHoweverTheyAreSplit(t *testing.T) {
+	long := "x" + strings.Repeat("あ", 2000)
+	text := "one\n\n" + long + "\nlast"
+	want := []string{"one", "", long[:maxLine] + "... (1905 more bytes)", "last"}
+	for _, size := range []int{1, 7, maxLine, len(text)} {
+		var got []string
+		w := lineWriter{handle: func(line []byte) { got = append(got, string(line)) }}
+		for piece := range slices.Chunk([]byte(text), size) {
+			if n, err := w.Write(piece); n != len(piece) || err != nil {
+				t.Fatal(n, err)
+			}
+		}
+		if w.flush(); !slices.Equal(got, want) {
+			t.Errorf("in pieces of %d: got %.40q", size, got)
+		}
+	}
+}
