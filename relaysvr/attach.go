@@ -1,0 +1,54 @@
+package relaysvr
+
+import (
+	"crypto/rand"
+
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/link"
+)
+
+// attachLocked makes r, which may be nil, the room that the session hears, and says goodbye to the one before.
+func (s *session) attachLocked(r *room) {
+	if s.room != nil && s.room != r {
+		s.tellLocked(s.room, link.OpGone)
+		s.link, s.seat = nil, seat{}
+	}
+	s.room = r
+}
+
+// reattachLocked has the session's room learn of it over conn, unless it has already, or conn is nil.
+func (s *session) reattachLocked(conn *link.Conn) {
+	if conn == nil || conn == s.link {
+		return
+	}
+	s.link = conn
+	if !s.joined {
+		s.tellLocked(s.room, link.OpListen)
+		return
+	}
+	join := s.envelopeLocked(nil)
+	if join.Rejoin = s.seat.token; join.Rejoin == "" {
+		join.Rejoin = join.Token // it has waited for the room without a seat
+	}
+	s.linkLocked(s.room).AddMap(link.OpJoin, s.id, join)
+}
+
+func (s *session) envelopeLocked(body []byte) link.Join {
+	return link.Join{Identity: s.identity, Address: s.address.String(), Body: body, Token: rand.Text()}
+}
+
+// linkLostLocked ends every wait for the room.
+func (s *session) linkLostLocked(r *room) {
+	if j := s.joining; j != nil && j.departing && s.room == r {
+		s.link = nil
+		s.sendLocked(r.errDown().Packet())
+		s.departedLocked(r.ticket(s.seat.key))
+	} else if s.room == r && s.link != nil {
+		s.link = nil
+		s.sendLocked(r.errDown().Packet())
+	}
+	if j := s.joining; j != nil && !j.departing && j.target == r {
+		s.failJoinLocked(r.errDown().About(r.id, proto.TypeJoin))
+	}
+	s.syncedLocked(r)
+}

@@ -1,0 +1,7 @@
+//go:build !unix
+
+package relaysvr
+
+import "math"
+
+func usableDescriptors() int { return math.MaxInt }

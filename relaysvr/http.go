@@ -1,0 +1,117 @@
+package relaysvr
+
+import (
+	"cmp"
+	"encoding/json"
+	"log"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/relaysvr/internal/socket"
+)
+
+func (s *Server) newHTTPServer() *http.Server {
+	mux := http.NewServeMux()
+	mux.HandleFunc("/ws/binary", func(w http.ResponseWriter, r *http.Request) { s.upgrade(w, r, binaryDialect{}) })
+	mux.HandleFunc("/ws", s.upgradeClassic)
+	mux.HandleFunc("GET /api/rooms", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("Cache-Control", "no-store")
+		_ = json.NewEncoder(w).Encode(s.Rooms()) // the client may have gone
+	})
+	if s.config.Site != nil {
+		mux.Handle("/", s.config.Site)
+	}
+	return &http.Server{
+		Handler: mux, ReadHeaderTimeout: s.requestTime(), ReadTimeout: s.requestTime(), IdleTimeout: s.requestTime(),
+		WriteTimeout:   time.Minute, // a theme's pictures over a slow line
+		MaxHeaderBytes: 32 << 10,
+		ErrorLog:       log.New(complaints{s}, "", 0),
+	}
+}
+
+// complaints takes net/http's log, which any stranger can write to.
+type complaints struct{ server *Server }
+
+func (c complaints) Write(line []byte) (int, error) {
+	c.server.complain("an HTTP connection failed", "cause", strings.TrimSpace(string(line)))
+	return len(line), nil
+}
+
+func (s *Server) upgradeClassic(w http.ResponseWriter, r *http.Request) {
+	id, err := strconv.ParseUint(cmp.Or(r.URL.Query().Get("room"), "1"), 10, 16)
+	if err != nil {
+		http.Error(w, "room must be a number, as in /ws?room=2", http.StatusBadRequest)
+		return
+	}
+	s.upgrade(w, r, newClassicDialect(proto.ServerID(id)))
+}
+
+// gorilla writes nothing after the handshake, so no connection needs a write buffer of its own.
+var writeBuffers sync.Pool
+
+// upgrade returns at once: staying in the handler would keep net/http's buffers for the life of the connection.
+func (s *Server) upgrade(w http.ResponseWriter, r *http.Request, d dialect) {
+	upgrader := websocket.Upgrader{
+		ReadBufferSize: 1024, WriteBufferPool: &writeBuffers, HandshakeTimeout: s.requestTime(), CheckOrigin: s.allowsOrigin,
+	}
+	ws, err := upgrader.Upgrade(w, r, nil)
+	if err != nil {
+		return // Upgrade has answered
+	}
+	s.serve(s.clientAddress(r), d, func(options socket.Options) *socket.Socket { return socket.NewWebSocket(ws, options) })
+}
+
+func (s *Server) allowsOrigin(r *http.Request) bool {
+	origin := r.Header.Get("Origin")
+	if origin == "" || slices.ContainsFunc(s.config.Origins, func(allowed string) bool { return allowed == "*" || sameOrigin(origin, allowed) }) {
+		return true
+	}
+	// Behind a proxy the relay cannot know the scheme, so only the host and port count.
+	if scheme, _, ok := strings.Cut(origin, "://"); ok && sameOrigin(origin, scheme+"://"+r.Host) {
+		return true
+	}
+	s.complain("refused a WebSocket from another site; to allow it, add it to the setting origins (--origin)",
+		"origin", origin[:min(len(origin), 200)], "host", r.Host[:min(len(r.Host), 200)])
+	return false
+}
+
+func sameOrigin(a, b string) bool {
+	canonical := func(origin string) string {
+		u, err := url.Parse(origin)
+		if err != nil || u.Host == "" {
+			return origin
+		}
+		return u.Scheme + "://" + net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme]))
+	}
+	return strings.EqualFold(canonical(a), canonical(b))
+}
+
+// clientAddress follows X-Forwarded-For back through the configured proxies, and no further: the rest is the client's word.
+func (s *Server) clientAddress(r *http.Request) netip.Addr {
+	addr := peerAddress(r.RemoteAddr)
+	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
+		if !slices.ContainsFunc(s.config.Proxies, func(proxy netip.Prefix) bool { return proxy.Contains(addr) }) {
+			break
+		}
+		hop = strings.TrimSpace(hop)
+		earlier, err := netip.ParseAddr(hop)
+		if err != nil {
+			if earlier = peerAddress(hop); !earlier.IsValid() {
+				break
+			}
+		}
+		addr = earlier.Unmap().WithZone("")
+	}
+	return addr
+}

@@ -1,0 +1,119 @@
+package classic
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/gopherwar/gopherwar/proto"
+)
+
+// maxLine is ten times the page's longest line, its init.
+const maxLine = 4096
+
+// Read returns the packets for one of the page's lines, which last until the next call, and the lines to answer at once.
+func (p *Page) Read(line []byte) (requests []proto.Request, answer []byte) {
+	command, rest, _ := bytes.Cut(line, []byte(" "))
+	var err *proto.Error
+	switch {
+	case len(line) > maxLine:
+		err = proto.Errorf(proto.CodeBadPacket, "a line may hold %d bytes", maxLine)
+	case string(command) == "refresh":
+	case string(command) == "show":
+		requests, err = p.show(rest)
+	case string(command) == "fire-bomb":
+		requests, err = p.fire(proto.Bomb, rest)
+	case string(command) == "fire-missile":
+		if requests, err = p.fire(proto.Missile, rest); err == nil && (p.down || !p.alive) {
+			return nil, p.reload(nil)
+		}
+		p.missileSent = p.missileSent || err == nil
+	case string(command) == "init":
+		requests, err = p.init(rest)
+	default:
+		err = proto.Errorf(proto.CodeUnknownType, "%.40q is none of init, show, fire-bomb, fire-missile and refresh", string(command))
+	}
+	if err != nil {
+		return nil, AppendError(nil, err)
+	}
+	return requests, nil
+}
+
+func (p *Page) request(at int, t proto.Type, body []byte) []proto.Request {
+	p.requests[at] = proto.Packet{Type: t, Body: body}.To(p.server)
+	return p.requests[:at+1]
+}
+
+func (p *Page) show(words []byte) ([]proto.Request, *proto.Error) {
+	x, y, last, ok := cutPlace(words)
+	index := slices.IndexFunc(chargeWords[:], func(word string) bool { return word == string(last) })
+	if !ok || index < 0 {
+		return nil, proto.Errorf(proto.CodeBadPacket, "show takes X, Y and one of none, charging and charged")
+	}
+	requests := p.request(0, proto.TypeMove, proto.Move{X: uint16(x), Y: uint16(y)}.Append(p.bodies[0][:0]))
+	// The room may have ignored a charge, so any but none is sent again.
+	if charge := proto.Charge(index); charge != proto.Uncharged || p.charge != charge {
+		p.charge = charge
+		requests = p.request(1, proto.TypeCharge, append(p.bodies[1][:0], byte(charge)))
+	}
+	return requests, nil
+}
+
+func (p *Page) fire(kind proto.Kind, words []byte) ([]proto.Request, *proto.Error) {
+	x, y, last, ok := cutPlace(words)
+	if !ok || len(last) != 1 || last[0] < '0' || last[0] > '3' {
+		return nil, proto.Errorf(proto.CodeBadPacket, "a fire takes X, Y and a direction from 0 to 3")
+	}
+	fire := proto.Fire{Kind: kind, Dir: proto.Direction(last[0] - '0'), X: x, Y: y}
+	return p.request(0, proto.TypeFire, fire.Append(p.bodies[0][:0])), nil
+}
+
+func cutPlace(words []byte) (x, y int16, last []byte, ok bool) {
+	first, rest, _ := bytes.Cut(words, []byte(" "))
+	second, last, _ := bytes.Cut(rest, []byte(" "))
+	x, okX := coordinate(first)
+	y, okY := coordinate(second)
+	return x, y, last, okX && okY
+}
+
+func coordinate(word []byte) (int16, bool) {
+	f, err := strconv.ParseFloat(string(word), 64)
+	if err != nil || math.IsNaN(f) || math.IsInf(f, 0) {
+		return 0, false
+	}
+	return int16(min(max(math.Round(f), math.MinInt16), math.MaxInt16)), true
+}
+
+func (p *Page) init(words []byte) ([]proto.Request, *proto.Error) {
+	// The name may hold spaces and braces too, so the rules start at the first word from which the rest is JSON.
+	for at := range words {
+		var rules map[string]any
+		if words[at] != '{' || at > 0 && words[at-1] != ' ' || json.Unmarshal(words[at:], &rules) != nil {
+			continue
+		}
+		p.spawn = proto.EncodeMap(map[string]any{"name": proto.CleanName(string(words[:at])), "x": 0, "y": 0, "rules": knownRules(rules)})
+		p.alive = true
+		return p.request(0, proto.TypeSpawn, p.spawn), nil
+	}
+	return nil, proto.Errorf(proto.CodeBadPacket, "init takes a name and then the page's rules as a JSON object")
+}
+
+// knownRules keeps what a room can read, so that odd rules never keep a page out of a room that ignores them.
+func knownRules(given map[string]any) map[string]any {
+	rules := map[string]any{}
+	for _, setting := range proto.DefaultRules().Settings() {
+		switch _, wantsText := setting.Value.(string); value := given[setting.Key].(type) {
+		case float64:
+			if !wantsText {
+				rules[setting.Key] = int(min(max(math.Round(value), math.MinInt32), math.MaxInt32))
+			}
+		case string:
+			if wantsText {
+				rules[setting.Key] = value
+			}
+		}
+	}
+	return rules
+}

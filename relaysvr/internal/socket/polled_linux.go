@@ -1,0 +1,168 @@
+package socket
+
+import (
+	"io"
+	"net"
+	"os"
+	"sync"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// polled is a connection taken out of Go's poller and read by a Group. It has no goroutine and no buffer of its own.
+type polled struct {
+	socket *Socket
+	fd     int // used only under the socket's lock while it is not closed, since the number is soon reused
+
+	// Guarded by the socket's lock.
+	group    *Group
+	watcher  *Group // the group that has it now
+	wanted   bool   // it has started, and has not ended
+	paused   bool
+	draining *os.File
+
+	reading sync.Mutex // guards the rest, as two groups may have the socket for a moment
+	frames  frameReader
+	ended   bool
+}
+
+// adopt returns nil if the connection cannot be polled.
+func adopt(s *Socket, conn net.Conn) transport {
+	tcp, ok := conn.(*net.TCPConn)
+	if !ok || s.options.Group == nil {
+		return nil
+	}
+	raw, err := tcp.SyscallConn()
+	if err != nil {
+		return nil
+	}
+	fd := -1
+	if raw.Control(func(original uintptr) { fd, err = duplicate(int(original)) }) != nil || err != nil {
+		return nil
+	}
+	_ = tcp.Close() // the connection lives on in fd
+	return &polled{socket: s, fd: fd, group: s.options.Group}
+}
+
+func duplicate(fd int) (int, error) { return unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLOEXEC, 0) }
+
+func (p *polled) start()                { p.wanted = true; p.rewatch() }
+func (p *polled) setPaused(paused bool) { p.paused = paused; p.rewatch() }
+
+func (p *polled) setGroup(g *Group) {
+	if g != nil {
+		p.group = g
+		p.rewatch()
+	}
+}
+
+func (p *polled) rewatch() {
+	var next *Group
+	if p.wanted && !p.paused {
+		next = p.group
+	}
+	if next == p.watcher {
+		return
+	}
+	if p.watcher != nil {
+		p.watcher.remove(p)
+	}
+	if p.watcher = next; next != nil {
+		if err := next.add(p); err != nil {
+			p.watcher = nil
+			go p.end(err)
+		}
+	}
+}
+
+func (p *polled) read(buf []byte) {
+	s := p.socket
+	p.reading.Lock()
+	defer p.reading.Unlock()
+	s.mu.Lock()
+	n, errno := 0, unix.EAGAIN
+	if p.watcher != nil {
+		n, errno = transfer(unix.SYS_RECVFROM, p.fd, buf)
+	}
+	s.mu.Unlock()
+	switch {
+	case errno == unix.EAGAIN || errno == unix.EINTR:
+	case errno != 0:
+		p.hangUp(errno)
+	case n == 0 && s.webSocket:
+		p.hangUp(io.ErrUnexpectedEOF)
+	case n == 0:
+		p.hangUp(io.EOF)
+	case p.ended:
+	case !s.webSocket:
+		s.receive(Bytes, buf[:n])
+	default:
+		if err := p.frames.feed(buf[:n], s); err != nil {
+			p.ended = true
+			s.endInput(err)
+		}
+	}
+}
+
+func (p *polled) end(err error) {
+	p.reading.Lock()
+	defer p.reading.Unlock()
+	p.hangUp(err)
+}
+
+func (p *polled) hangUp(err error) {
+	p.socket.withTransport(func(transport) { p.wanted = false; p.rewatch() })
+	if !p.ended {
+		p.ended = true
+		p.socket.endInput(err)
+	}
+	p.socket.hangUp()
+}
+
+func (p *polled) tryWrite(b []byte) int {
+	n, _ := transfer(unix.SYS_SENDTO, p.fd, b) // write meets the error again
+	return n
+}
+
+// write lends the connection to Go's poller for as long as it has to wait.
+func (p *polled) write(b []byte) error {
+	var file *os.File
+	err := net.ErrClosed
+	p.socket.withTransport(func(transport) {
+		var fd int
+		if fd, err = duplicate(p.fd); err != nil {
+			_ = unix.Shutdown(p.fd, unix.SHUT_RDWR) // a gap in the stream would be worse than its end
+			return
+		}
+		file = os.NewFile(uintptr(fd), "client")
+		p.draining = file
+	})
+	if err != nil {
+		return err
+	}
+	defer file.Close() //nolint:errcheck // close may have come first
+	_, err = file.Write(b)
+	return err
+}
+
+func (p *polled) unacked() int { return unacked(uintptr(p.fd)) }
+
+func (p *polled) closeWrite() { _ = unix.Shutdown(p.fd, unix.SHUT_WR) } // the peer may have gone first
+
+func (p *polled) close() {
+	p.wanted = false
+	p.rewatch()
+	if p.draining != nil {
+		_ = p.draining.Close() // write may have come first
+	}
+	_ = unix.Close(p.fd)
+}
+
+func transfer(call uintptr, fd int, b []byte) (int, unix.Errno) {
+	n, _, errno := unix.RawSyscall6(call, uintptr(fd), uintptr(unsafe.Pointer(&b[0])), uintptr(len(b)), unix.MSG_DONTWAIT|unix.MSG_NOSIGNAL, 0, 0) //nolint:gosec // see epollReady
+	if errno != 0 {
+		return 0, errno
+	}
+	return int(n), 0
+}

@@ -1,0 +1,123 @@
+package relaysvr
+
+import (
+	"bytes"
+
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/link"
+)
+
+// maxRedirects bounds how far a resume follows a player who has moved on from room to room.
+const maxRedirects = 16
+
+// joining is a join that has no outcome yet.
+type joining struct {
+	target    *room
+	envelope  link.Join
+	departing bool // the room that it comes from has been asked for the ticket
+	// pointers are the seats, in rooms that sent the join onward, that must hear where the player ends up.
+	pointers []pointer
+}
+
+type pointer struct {
+	room  *room
+	token string
+}
+
+func (s *session) joinLocked(target *room, body []byte) {
+	if limit := s.server.config.Limits.JoinsPerSecond; !s.joins.spend(1, limit) {
+		s.closeLocked(tooFast("joins", "joinsPerSecond", limit))
+		return
+	}
+	s.joining = &joining{target: target, envelope: s.envelopeLocked(bytes.Clone(body))}
+	switch {
+	case s.seat.token == "" || s.room == target || target.conn.Load() == nil:
+		s.askLocked()
+	case s.link == nil:
+		s.departedLocked(s.room.ticket(s.seat.key))
+	default:
+		s.joining.departing = true
+		s.linkLocked(s.room).AddMap(link.OpDepart, s.id, link.Onward{Room: target.id, Token: s.joining.envelope.Token})
+	}
+}
+
+func (s *session) departedLocked(ticket []byte) {
+	s.joining.departing, s.joining.envelope.Ticket = false, bytes.Clone(ticket)
+	s.askLocked()
+}
+
+func (s *session) askLocked() {
+	target := s.joining.target
+	if conn := s.linkLocked(target); conn != nil {
+		conn.AddMap(link.OpJoin, s.id, s.joining.envelope)
+	} else {
+		s.failJoinLocked(target.errDown().About(target.id, proto.TypeJoin))
+	}
+}
+
+// awaitsLocked reports whether the session waits for that room's answer to its join.
+func (s *session) awaitsLocked(r *room) bool {
+	return s.joining != nil && !s.joining.departing && s.joining.target == r
+}
+
+// failJoinLocked leaves the session as it was. The caller must have it proceed.
+func (s *session) failJoinLocked(why *proto.Error) {
+	if target := s.joining.target; target != s.room {
+		s.tellLocked(target, link.OpGone)
+	}
+	s.joining = nil
+	if s.seat.token != "" {
+		s.tellLocked(s.room, link.OpStay)
+	}
+	s.sendLocked(why.Packet())
+}
+
+func (s *session) redirectLocked(redirect link.Redirect) {
+	j, from := s.joining, s.joining.target
+	target := s.server.room(redirect.Onward.Room)
+	var request proto.Join
+	_ = proto.DecodeMap(j.envelope.Body, &request) // the room has read it
+	if target == nil || len(j.pointers) == maxRedirects {
+		request.Resume, target = "", from // the trail is cold, so the token is as good as unknown
+	} else {
+		j.pointers = append(j.pointers, pointer{from, request.Resume})
+		request.Resume = redirect.Onward.Token
+		if len(redirect.Ticket) > 0 {
+			j.envelope.Ticket, j.envelope.Token = redirect.Ticket, redirect.Onward.Token
+		}
+	}
+	if from != s.room {
+		s.tellLocked(from, link.OpGone)
+	}
+	j.target, j.envelope.Body = target, proto.EncodeMap(request)
+	s.askLocked()
+}
+
+// seatLocked follows a room's welcome, and reports whether the client is to hear it.
+func (s *session) seatLocked(r *room, conn *link.Conn, joined link.Joined) bool {
+	if joined.Asked && s.awaitsLocked(r) {
+		pointers := s.joining.pointers
+		if s.seat.token != "" && s.room != r {
+			pointers = append(pointers, pointer{s.room, s.seat.token})
+		}
+		s.joining = nil
+		s.attachLocked(r)
+		for _, p := range pointers {
+			p.room.tellArrived(link.Arrived{Token: p.token, Onward: link.Onward{Room: r.id, Token: joined.Token}})
+		}
+	} else if s.room != r || !s.joined {
+		return false
+	}
+	s.joined, s.link, s.identity, s.seat = true, conn, joined.Identity, seat{joined.Token, joined.Key}
+	s.socket.SetGroup(r.group)
+	return true
+}
+
+func (s *session) leftLocked(r *room) {
+	if s.room != r {
+		return
+	}
+	if s.seat = (seat{}); s.joining == nil || s.joining.target != r && !s.joining.departing {
+		s.attachLocked(nil)
+	}
+}

@@ -1,0 +1,96 @@
+package relaysvr
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"net"
+	"net/netip"
+	"sync"
+	"time"
+
+	"github.com/gopherwar/gopherwar/relaysvr/internal/socket"
+)
+
+// A TCP peer that has vanished is noticed after 24 s.
+var keepAlive = net.KeepAliveConfig{Enable: true, Idle: 15 * time.Second, Interval: 3 * time.Second, Count: 3}
+
+// listen accepts clients until the returned function is called.
+func (s *Server) listen(ctx context.Context) (stop func()) {
+	var accepting sync.WaitGroup
+	web := s.newHTTPServer()
+	for _, l := range s.config.HTTP {
+		if s.config.TLS != nil {
+			l = tls.NewListener(l, s.config.TLS)
+		}
+		accepting.Go(func() { _ = web.Serve(l) }) // it ends when it is closed
+	}
+	for _, l := range s.config.TCP {
+		accepting.Go(func() { s.acceptTCP(ctx, l, &accepting) })
+	}
+	return func() {
+		_ = web.Close() // listeners lose nothing
+		for _, l := range s.config.TCP {
+			_ = l.Close()
+		}
+		accepting.Wait()
+	}
+}
+
+func (s *Server) acceptTCP(ctx context.Context, l net.Listener, handshakes *sync.WaitGroup) {
+	for {
+		conn, err := l.Accept()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		}
+		if err != nil {
+			s.complain("cannot accept a connection", "cause", err)
+			time.Sleep(100 * time.Millisecond) // out of descriptors, most likely
+			continue
+		}
+		if tcp, ok := conn.(*net.TCPConn); ok {
+			_ = tcp.SetKeepAliveConfig(keepAlive) // old systems keep their own times
+		}
+		if s.config.TLS == nil {
+			s.serveStream(conn, peerAddress(conn.RemoteAddr().String()))
+		} else {
+			handshakes.Go(func() { s.serveTLS(ctx, conn) })
+		}
+	}
+}
+
+func (s *Server) serveTLS(ctx context.Context, conn net.Conn) {
+	ctx, cancel := context.WithTimeout(ctx, s.requestTime())
+	defer cancel()
+	secure := tls.Server(conn, s.config.TLS)
+	if err := secure.HandshakeContext(ctx); err != nil {
+		if plain, ok := errors.AsType[tls.RecordHeaderError](err); ok && plain.Conn != nil {
+			_, _ = conn.Write([]byte("this port speaks TLS; connect with tls://\n")) // a courtesy
+		}
+		s.complain("a TLS handshake on the TCP port failed", "from", conn.RemoteAddr(), "cause", err)
+		_ = conn.Close()
+		return
+	}
+	s.serveStream(secure, peerAddress(conn.RemoteAddr().String()))
+}
+
+// Dial returns a raw client connection that does not leave the process.
+func (s *Server) Dial() net.Conn {
+	near, far := net.Pipe()
+	s.serveStream(far, netip.IPv6Loopback())
+	return near
+}
+
+func (s *Server) serveStream(conn net.Conn, from netip.Addr) {
+	stream := &tcpDialect{}
+	s.serve(from, stream, func(options socket.Options) *socket.Socket { return socket.NewStream(conn, options) })
+}
+
+func (s *Server) requestTime() time.Duration {
+	return time.Duration(s.config.Limits.RequestSeconds) * time.Second
+}
+
+func peerAddress(hostPort string) netip.Addr {
+	addr, _ := netip.ParseAddrPort(hostPort) // peers without an IP address count as one
+	return addr.Addr().Unmap().WithZone("")
+}

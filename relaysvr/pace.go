@@ -1,0 +1,88 @@
+package relaysvr
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/gopherwar/gopherwar/proto/link"
+)
+
+// A quiet relay passes every packet on at once. A busy one paces its rooms: it reads a room's sockets once a step,
+// just as the step is due, and the room answers with one batch. The cost below is the system calls a second that
+// passing on at once would take, so it does not fall when pacing starts. Eight players in one room stay under it.
+const (
+	busyAbove  = 9000
+	quietBelow = 6000
+	loadWindow = 250 * time.Millisecond
+
+	// hopCost stands for the reads, writes and wake-ups of a packet's trip to the room and back.
+	hopCost = 4
+)
+
+type load struct {
+	inputs, batches atomic.Int64 // in this window
+	audience        atomic.Int64
+	wanted          atomic.Bool // the room is to be paced
+	paced           atomic.Bool
+	busy            chan struct{}
+}
+
+// flush sends what sessions have added to the link, unless the next step will.
+func (r *room) flush() {
+	r.load.inputs.Add(1)
+	if conn := r.conn.Load(); conn != nil && !r.load.paced.Load() {
+		conn.Flush()
+	}
+}
+
+// weighLoad decides, once a window, whether the relay is busy and which rooms to pace.
+func (s *Server) weighLoad(wasBusy bool) (busy bool) {
+	rooms := *s.rooms.Load()
+	var cost int64
+	for _, r := range rooms {
+		cost += max(r.load.inputs.Load(), r.load.batches.Load()) * (r.load.audience.Load() + hopCost)
+	}
+	cost *= int64(time.Second / loadWindow)
+	busy = cost > busyAbove || wasBusy && cost > quietBelow
+	for _, r := range rooms {
+		// The room's heartbeat is a batch too, and must not keep an idle room ticking.
+		active := r.load.inputs.Swap(0)+r.load.batches.Swap(0) > 2
+		if r.load.wanted.Store(busy && active); busy && active {
+			nudge(r.load.busy)
+		}
+	}
+	return busy
+}
+
+func (r *room) pace(ctx context.Context) {
+	clock := link.NewClock(r.id, time.Now())
+	for {
+		select {
+		case <-r.load.busy:
+		case <-ctx.Done():
+			return
+		}
+		r.setPaced(true)
+		for r.load.wanted.Load() && ctx.Err() == nil {
+			now := time.Now()
+			time.Sleep(clock.Due(clock.Step(now) + 1).Sub(now))
+			r.group.Poll()
+			r.tellPace(1)
+		}
+		r.setPaced(false)
+		r.tellPace(0)
+	}
+}
+
+func (r *room) setPaced(paced bool) {
+	r.load.paced.Store(paced)
+	r.group.Hold(paced)
+}
+
+func (r *room) tellPace(paced uint32) {
+	if conn := r.conn.Load(); conn != nil {
+		conn.Add(link.OpPace, paced, nil)
+		conn.Flush()
+	}
+}

@@ -1,0 +1,184 @@
+package relaysvr
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/link"
+	"github.com/gopherwar/gopherwar/relaysvr/internal/socket"
+)
+
+// A room that has just died is dialled often, so that every relay offers its state within the successor's wait.
+// One that stays away is dialled seldom.
+const (
+	redialSoon  = 40 * time.Millisecond
+	soonFor     = 30 * time.Second
+	redialLater = 500 * time.Millisecond
+)
+
+// room is the relay's end of one room: its link, its copy of the room's state, and the sockets that it feeds.
+// Rooms share no goroutine and no lock, so a second core serves other rooms.
+type room struct {
+	server     *Server
+	id         proto.ServerID
+	group      *socket.Group
+	readdress  chan struct{}
+	everLinked chan struct{}
+
+	conn atomic.Pointer[link.Conn] // nil while the room is down
+	info atomic.Pointer[proto.RoomInfo]
+	load load
+
+	mu      sync.Mutex // guards the rest; taken after a session's lock
+	address string
+	state   link.State
+	owed    []link.Arrived // news for the room once it is back; at most one for each seat in state
+}
+
+func newRoom(s *Server, id proto.ServerID) *room {
+	r := &room{server: s, id: id, group: s.newGroup(), readdress: make(chan struct{}, 1), everLinked: make(chan struct{})}
+	r.load.busy = make(chan struct{}, 1)
+	r.info.Store(&proto.RoomInfo{ID: id})
+	return r
+}
+
+func (r *room) errDown() *proto.Error {
+	e := proto.Errorf(proto.CodeRoomDown, "room %d is down; stay connected, and it will be back in a moment", r.id)
+	e.Server = &r.id
+	return e
+}
+
+func (r *room) setAddress(addr string) {
+	r.mu.Lock()
+	r.address = addr
+	r.mu.Unlock()
+	nudge(r.readdress)
+}
+
+func nudge(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+// ticket returns a seat's ticket as the room last sent it, for a player who leaves while the room is down.
+func (r *room) ticket(key uint32) []byte {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return bytes.Clone(r.state.Entries[key])
+}
+
+func (r *room) tellArrived(news link.Arrived) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if conn := r.conn.Load(); conn != nil {
+		conn.AddMap(link.OpArrived, 0, news)
+		r.flush()
+	} else if len(r.owed) < len(r.state.Entries) {
+		r.owed = append(r.owed, news)
+	}
+}
+
+func (r *room) keepLinked(ctx context.Context) {
+	linked := sync.OnceFunc(func() { close(r.everLinked) })
+	lostAt, lastComplaint := time.Now(), ""
+	for ctx.Err() == nil {
+		conn, err := r.dial(ctx)
+		if conn != nil {
+			err = r.serve(ctx, conn, linked)
+			if lostAt, lastComplaint = time.Now(), ""; ctx.Err() == nil {
+				r.server.log.Warn("a room is down", "room", r.id, "cause", err)
+			}
+		} else if err != nil && err.Error() != lastComplaint && time.Since(lostAt) > time.Second && ctx.Err() == nil {
+			lastComplaint = err.Error()
+			r.server.log.Warn("cannot link to a room; still trying", "room", r.id, "cause", err)
+		}
+		pause := redialSoon
+		if time.Since(lostAt) > soonFor {
+			pause = redialLater
+		}
+		select {
+		case <-time.After(pause):
+		case <-r.readdress:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// dial returns nil, nil while the address is unknown.
+func (r *room) dial(ctx context.Context) (*link.Conn, error) {
+	r.mu.Lock()
+	addr := r.address
+	r.mu.Unlock()
+	if addr == "" {
+		return nil, nil //nolint:nilnil // see above
+	}
+	raw, err := (&net.Dialer{Timeout: link.Timeout}).DialContext(ctx, "tcp", addr)
+	if err != nil {
+		return nil, err
+	}
+	defer context.AfterFunc(ctx, func() { _ = raw.Close() })()
+	conn, err := link.Open(raw, r.id, r.server.name, r.server.config.Secret)
+	if failure, ok := errors.AsType[*net.OpError](err); ok {
+		err = failure.Err // without the port of this try, so that the same trouble is logged once
+	}
+	return conn, err
+}
+
+// serve runs a link until it fails.
+func (r *room) serve(ctx context.Context, conn *link.Conn, linked func()) error {
+	defer context.AfterFunc(ctx, conn.Close)()
+	r.linkUp(conn)
+	defer r.linkDown(conn)
+	linked()
+	for out := newFanout(r, conn); ; {
+		message, err := conn.Receive()
+		if err != nil {
+			return err
+		}
+		out.apply(message)
+	}
+}
+
+// linkUp sends, as one message, the offer of the room's state and all the sessions that wait for the room.
+func (r *room) linkUp(conn *link.Conn) {
+	reattach := func() {
+		for _, s := range r.server.sessions.appendAll(nil) {
+			s.locked(func() {
+				if s.room == r {
+					s.reattachLocked(conn)
+				}
+			})
+		}
+	}
+	r.mu.Lock()
+	conn.AddState(&r.state)
+	r.mu.Unlock()
+	reattach()
+	r.mu.Lock()
+	for _, news := range r.owed {
+		conn.AddMap(link.OpArrived, 0, news)
+	}
+	r.owed = nil
+	r.conn.Store(conn)
+	r.mu.Unlock()
+	conn.Heartbeat()
+	reattach() // those that turned to the room meanwhile
+}
+
+func (r *room) linkDown(conn *link.Conn) {
+	r.conn.Store(nil)
+	conn.Close()
+	r.info.Store(&proto.RoomInfo{ID: r.id, Capacity: r.info.Load().Capacity})
+	r.load.audience.Store(0)
+	for _, s := range r.server.sessions.appendAll(nil) {
+		s.locked(func() { s.linkLostLocked(r) })
+	}
+}

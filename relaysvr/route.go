@@ -1,0 +1,167 @@
+package relaysvr
+
+import (
+	"slices"
+
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/link"
+)
+
+// pauseAt is the queue's size at which the relay stops reading the client. What was read already may add a message or two.
+const pauseAt = 16 << 10
+
+// requestLocked takes a client's packet.
+func (s *session) requestLocked(r proto.Request) {
+	if !s.countPacketLocked() || !s.waitingLocked() && s.routeLocked(r) {
+		return
+	}
+	if s.queue = r.Append(s.queue); len(s.queue) >= pauseAt && !s.paused {
+		s.paused = true
+		s.socket.SetPaused(true)
+	}
+}
+
+func (s *session) waitingLocked() bool { return s.joining != nil || len(s.syncing) > 0 || s.congested }
+
+// proceedLocked goes on with the queue, if the wait is over.
+func (s *session) proceedLocked() {
+	for len(s.queue) > 0 && !s.waitingLocked() {
+		r, n, _ := proto.CutRequest(s.queue, proto.MaxBody) // it holds whole requests
+		if s.routeLocked(r) && !s.closed {
+			s.queue = s.queue[n:]
+		}
+	}
+	if s.closed || s.waitingLocked() {
+		return
+	}
+	if s.queue = nil; s.paused {
+		s.paused = false
+		s.socket.SetPaused(false)
+	}
+	if s.inputEnded && !s.syncLocked() {
+		s.closeLocked(nil)
+	}
+}
+
+// routeLocked reports false if the request has to wait, and be routed again.
+func (s *session) routeLocked(r proto.Request) (done bool) {
+	target := s.room
+	if target == nil || target.id != r.Server {
+		target = s.server.room(r.Server)
+	}
+	switch {
+	case r.Server == proto.Relay:
+		s.answerLocked(r)
+	case target == nil:
+		s.refuseLocked(r, proto.Errorf(proto.CodeUnknownServer, "there is no server %d; ask for the list of rooms (0000 0019 0000)", r.Server))
+	case r.Type == proto.TypeJoin:
+		// A plain session's echoes cannot come after its welcome.
+		if !s.joined && s.syncLocked() {
+			return false
+		}
+		s.joinLocked(target, r.Body)
+	default:
+		s.forwardLocked(target, r)
+	}
+	return true
+}
+
+func (s *session) answerLocked(r proto.Request) {
+	switch {
+	case r.Type == proto.TypePing && len(r.Body) <= proto.MaxPing:
+		s.sendLocked(proto.Packet{Type: proto.TypePong, Body: r.Body})
+	case r.Type == proto.TypePing:
+		s.refuseLocked(r, proto.Errorf(proto.CodeBadPacket, "a ping holds up to %d bytes, not %d", proto.MaxPing, len(r.Body)))
+	case r.Type == proto.TypeRooms && len(r.Body) == 0:
+		s.sendLocked(s.server.roomsPacket())
+	case r.Type == proto.TypeRooms:
+		s.refuseLocked(r, proto.Errorf(proto.CodeBadPacket, "a rooms packet has no body, but this one has %d bytes", len(r.Body)))
+	default:
+		s.refuseLocked(r, proto.Errorf(proto.CodeUnknownType, "server 0 is the relay, which knows only ping (0x18) and rooms (0x19); rooms start at 1"))
+	}
+}
+
+// maxListed rooms fit one packet. GET /api/rooms lists any number.
+const maxListed = 1500
+
+func (server *Server) roomsPacket() proto.Packet {
+	list := server.Rooms()
+	list.Rooms = list.Rooms[:min(len(list.Rooms), maxListed)]
+	return proto.MapPacket(proto.TypeRoomList, list)
+}
+
+func (s *session) refuseLocked(r proto.Request, why *proto.Error) {
+	s.sendLocked(why.About(r.Server, r.Type).Packet())
+}
+
+func (s *session) forwardLocked(target *room, r proto.Request) {
+	kind := link.OpPacket
+	if !s.joined {
+		if kind = link.OpPlain; r.Type.IsFixed() {
+			if s.room != target {
+				s.attachLocked(target)
+				s.reattachLocked(target.conn.Load())
+			}
+			s.socket.SetGroup(target.group)
+		}
+	}
+	conn := s.linkLocked(target)
+	if conn == nil {
+		if steering := r.Type.IsFixed() || r.Type == proto.TypeCharge || r.Type == proto.TypeFire; !steering || !s.joined {
+			s.refuseLocked(r, target.errDown())
+		}
+		return
+	}
+	if !slices.Contains(s.unsynced, target) {
+		s.unsynced = append(s.unsynced, target)
+	}
+	if conn.AddPacket(kind, s.id, r.Packet) {
+		s.congested = true
+		conn.WhenDrained(func() { s.locked(func() { s.congested = false; s.proceedLocked() }) })
+	}
+}
+
+// syncLocked starts to wait for the rooms that may owe the session an answer, and reports whether there are any.
+func (s *session) syncLocked() bool {
+	for _, r := range s.unsynced {
+		if s.tellLocked(r, link.OpSync) {
+			s.syncing = append(s.syncing, r)
+		}
+	}
+	s.unsynced = nil
+	return len(s.syncing) > 0
+}
+
+func (s *session) syncedLocked(r *room) {
+	s.syncing = slices.DeleteFunc(s.syncing, func(awaited *room) bool { return awaited == r })
+	s.proceedLocked()
+}
+
+// linkLocked returns the link on which the session may add ops for a room, or nil if the room is down.
+func (s *session) linkLocked(r *room) *link.Conn {
+	if s.unflushed != r {
+		s.flushLocked()
+		s.unflushed = r
+	}
+	if r == s.room {
+		return s.link
+	}
+	return r.conn.Load()
+}
+
+// tellLocked sends an op without a body, and reports whether the room is up.
+func (s *session) tellLocked(r *room, kind link.Kind) bool {
+	conn := s.linkLocked(r)
+	if conn != nil {
+		conn.Add(kind, s.id, nil)
+	}
+	return conn != nil
+}
+
+// flushLocked sends the session's ops together, however many packets one read held.
+func (s *session) flushLocked() {
+	if s.unflushed != nil {
+		s.unflushed.flush()
+		s.unflushed = nil
+	}
+}

@@ -1,0 +1,208 @@
+// Package relaysvr is the relay. It owns the clients' connections, their framing and their limits, routes their
+// packets to rooms by server id, and fans out what rooms publish. It holds no rule of the game.
+package relaysvr
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/tls"
+	"fmt"
+	"log/slog"
+	"maps"
+	"net"
+	"net/http"
+	"net/netip"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/relaysvr/internal/socket"
+)
+
+// Config is all that a relay needs.
+type Config struct {
+	// HTTP and TCP are where clients connect. Run closes them.
+	HTTP, TCP []net.Listener
+	// Rooms gives each room's link address. An empty one is given later, by SetRoom.
+	Rooms map[proto.ServerID]string
+	// Secret opens the links.
+	Secret string
+	// Site, if not nil, answers every HTTP request that the relay itself does not.
+	Site http.Handler
+	// TLS, if not nil, encrypts every client's connection.
+	TLS *tls.Config
+	// Origins may open a WebSocket, besides the relay's own. "*" is any.
+	Origins []string
+	// Proxies are the peers whose X-Forwarded-For counts.
+	Proxies []netip.Prefix
+	Limits  Limits
+	// Portable turns the Linux fast path off.
+	Portable bool
+	Log      *slog.Logger
+	// Heartbeat, if not nil, is called about once a second while the relay is well.
+	Heartbeat func()
+}
+
+// Server is a relay.
+type Server struct {
+	config   Config
+	log      *slog.Logger
+	name     string // new at each start, since session ids begin again
+	sessions *sessionTable
+	lobby    *socket.Group // reads the sockets that have no room yet
+	rooms    atomic.Pointer[map[proto.ServerID]*room]
+	workers  sync.WaitGroup
+	noisy    *rate.Limiter // for log lines that clients can cause
+
+	mu      sync.Mutex      // guards linking, and changes of rooms
+	linking context.Context //nolint:containedctx // SetRoom starts links; nil until Run
+}
+
+// New returns a relay that is ready to Run.
+func New(config Config) (*Server, error) {
+	if err := config.Limits.Check(); err != nil {
+		return nil, fmt.Errorf("limits: %w", err)
+	}
+	s := &Server{
+		config: config, log: cmp.Or(config.Log, slog.Default()), name: rand.Text(),
+		sessions: newSessionTable(config.Limits), noisy: rate.NewLimiter(1, 20),
+	}
+	s.lobby = s.newGroup()
+	s.rooms.Store(&map[proto.ServerID]*room{})
+	for id, addr := range config.Rooms {
+		s.SetRoom(id, addr)
+	}
+	return s, nil
+}
+
+func (s *Server) newGroup() *socket.Group {
+	if s.config.Portable {
+		return nil
+	}
+	return socket.NewGroup()
+}
+
+// SetRoom adds a room, or gives its new address. A link that is up stays.
+func (s *Server) SetRoom(id proto.ServerID, addr string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !id.IsRoom() || s.linking != nil && s.linking.Err() != nil {
+		return
+	}
+	r := s.room(id)
+	if r == nil {
+		r = newRoom(s, id)
+		rooms := maps.Clone(*s.rooms.Load())
+		rooms[id] = r
+		s.rooms.Store(&rooms)
+		s.startRoomLocked(r)
+	}
+	r.setAddress(addr)
+}
+
+func (s *Server) startRoomLocked(r *room) {
+	if ctx := s.linking; ctx != nil {
+		s.workers.Go(func() { r.keepLinked(ctx) })
+		s.workers.Go(func() { r.pace(ctx) })
+	}
+}
+
+func (s *Server) room(id proto.ServerID) *room { return (*s.rooms.Load())[id] }
+
+// Rooms lists the rooms by id.
+func (s *Server) Rooms() proto.RoomList {
+	list := proto.RoomList{Rooms: []proto.RoomInfo{}}
+	for _, r := range *s.rooms.Load() {
+		list.Rooms = append(list.Rooms, *r.info.Load())
+	}
+	slices.SortFunc(list.Rooms, func(a, b proto.RoomInfo) int { return cmp.Compare(a.ID, b.ID) })
+	return list
+}
+
+// Run serves until ctx ends, and then tells every client that the relay is shutting down.
+func (s *Server) Run(ctx context.Context) error {
+	linking, stopLinking := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopLinking()
+	s.mu.Lock()
+	s.linking = linking
+	for _, r := range *s.rooms.Load() {
+		s.startRoomLocked(r)
+	}
+	s.mu.Unlock()
+
+	// Clients of a relay that has just restarted would otherwise race its links, and be told that rooms are down.
+	s.awaitLinks(ctx)
+	stopListening := s.listen(ctx)
+	s.doChores(ctx)
+	stopListening()
+	s.sessions.closeAll(proto.Errorf(proto.CodeShuttingDown, "the server is shutting down; connect again in a moment"))
+
+	s.mu.Lock()
+	stopLinking()
+	s.mu.Unlock()
+	s.workers.Wait()
+	s.lobby.Close()
+	for _, r := range *s.rooms.Load() {
+		r.group.Close()
+	}
+	return nil
+}
+
+func (s *Server) awaitLinks(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
+	defer cancel()
+	for _, r := range *s.rooms.Load() {
+		select {
+		case <-r.everLinked:
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (s *Server) doChores(ctx context.Context) {
+	ticker := time.NewTicker(loadWindow)
+	defer ticker.Stop()
+	var busy bool
+	var sessions []*session
+	for turn := 0; ; turn++ {
+		if turn%int(time.Second/loadWindow) == 0 {
+			sessions = s.sessions.appendAll(sessions[:0])
+			s.checkHealth(sessions)
+			clear(sessions)
+		}
+		busy = s.weighLoad(busy)
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (s *Server) checkHealth(sessions []*session) {
+	for _, r := range *s.rooms.Load() {
+		if conn := r.conn.Load(); conn != nil {
+			conn.Heartbeat()
+		}
+	}
+	for _, session := range sessions {
+		if err := session.socket.Check(); err != nil {
+			session.InputEnded(err)
+		}
+	}
+	if s.config.Heartbeat != nil {
+		s.config.Heartbeat()
+	}
+}
+
+// complain logs what a client has caused, unless clients are causing too much.
+func (s *Server) complain(message string, args ...any) {
+	if s.noisy.Allow() {
+		s.log.Warn(message, args...)
+	}
+}

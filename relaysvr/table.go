@@ -1,0 +1,114 @@
+package relaysvr
+
+import (
+	"net/netip"
+	"sync"
+	"time"
+
+	"github.com/gopherwar/gopherwar/proto"
+)
+
+// goodbyeTime is how long clients get to read why the relay is stopping.
+const goodbyeTime = time.Second
+
+// sessionTable knows every session until its socket is released. No packet of a fight passes through it.
+type sessionTable struct {
+	limits Limits
+
+	mu        sync.Mutex // guards the rest; taken after any other lock
+	byID      map[uint32]*session
+	byAddress map[netip.Addr]int
+	admitted  int
+	lastID    uint32
+	stopping  *proto.Error
+	emptied   chan struct{}
+}
+
+func newSessionTable(limits Limits) *sessionTable {
+	limits.Connections = min(limits.Connections, usableDescriptors())
+	return &sessionTable{limits: limits, byID: map[uint32]*session{}, byAddress: map[netip.Addr]int{}, emptied: make(chan struct{})}
+}
+
+// add gives the session its id. With a refusal the session is in the table, so that it can say why, but does not count.
+func (t *sessionTable) add(s *session) (refusal *proto.Error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for t.lastID++; t.byID[t.lastID] != nil; {
+		t.lastID++
+	}
+	s.id, t.byID[t.lastID] = t.lastID, s
+	switch {
+	case t.stopping != nil:
+		return t.stopping
+	case t.admitted >= t.limits.Connections:
+		return proto.Errorf(proto.CodeServerFull, "the server has its %d connections (connections); try again later", t.limits.Connections)
+	case t.byAddress[s.address] >= t.limits.ConnectionsPerAddress && !s.address.IsLoopback():
+		return proto.Errorf(proto.CodeServerFull, "your address has its %d connections (connectionsPerAddress); close some", t.limits.ConnectionsPerAddress)
+	}
+	s.admitted = true
+	t.admitted++
+	t.byAddress[s.address]++
+	return nil
+}
+
+// overrun reports whether so many refused sessions linger that a new one must go without being told.
+func (t *sessionTable) overrun() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.byID)-t.admitted > spareDescriptors/2
+}
+
+func (t *sessionTable) remove(s *session) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	delete(t.byID, s.id)
+	if s.admitted {
+		t.admitted--
+		if t.byAddress[s.address]--; t.byAddress[s.address] == 0 {
+			delete(t.byAddress, s.address)
+		}
+	}
+	if t.stopping != nil && len(t.byID) == 0 && t.emptied != nil {
+		close(t.emptied)
+		t.emptied = nil
+	}
+}
+
+func (t *sessionTable) find(id uint32) *session {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.byID[id]
+}
+
+func (t *sessionTable) appendAll(sessions []*session) []*session {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, s := range t.byID {
+		sessions = append(sessions, s)
+	}
+	return sessions
+}
+
+func (t *sessionTable) closeAll(why *proto.Error) {
+	t.mu.Lock()
+	t.stopping = why
+	emptied := t.emptied
+	t.mu.Unlock()
+	sessions := t.appendAll(nil)
+	if len(sessions) == 0 {
+		return
+	}
+	for _, s := range sessions {
+		s.locked(func() { s.closeLocked(why) })
+	}
+	select {
+	case <-emptied:
+	case <-time.After(goodbyeTime):
+		for _, s := range t.appendAll(nil) {
+			s.socket.Abort()
+		}
+	}
+}
+
+// spareDescriptors are left for links, HTTP requests and refusals, so that a full relay can still say that it is full.
+const spareDescriptors = 512

@@ -1,0 +1,80 @@
+package relaysvr
+
+import (
+	"github.com/gorilla/websocket"
+
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/relaysvr/internal/socket"
+)
+
+// binaryDialect is /ws/binary: whole packets in binary messages, and one message a batch.
+type binaryDialect struct{}
+
+func (binaryDialect) open(*session)     {}
+func (binaryDialect) endInput(*session) {}
+
+func (binaryDialect) read(s *session, kind socket.Kind, message []byte) {
+	switch {
+	case kind == socket.Text:
+		s.closeLocked(proto.Errorf(proto.CodeBadFrame, "/ws/binary takes binary messages; the text protocol is at /ws"))
+	case len(message) == 0:
+		s.countPacketLocked()
+	case len(s.readRequestsLocked(message)) > 0:
+		s.closeLocked(proto.Errorf(proto.CodeBadFrame, "a WebSocket message ends inside a packet; send whole packets, and check the length field"))
+	}
+}
+
+// readRequestsLocked takes the whole requests at the start of data, and returns the rest.
+func (s *session) readRequestsLocked(data []byte) (rest []byte) {
+	for !s.closed {
+		r, n, err := proto.CutRequest(data, s.server.config.Limits.BodyBytes)
+		if err != nil {
+			s.closeLocked(proto.AsError(err))
+		} else if n == 0 {
+			return data
+		} else {
+			s.requestLocked(r)
+			data = data[n:]
+		}
+	}
+	return nil
+}
+
+func (binaryDialect) encode(_ *session, dst []byte, parts []part) []byte {
+	size := 0
+	for _, p := range parts {
+		size += len(p.packets)
+	}
+	if size == 0 {
+		return dst
+	}
+	return appendPackets(socket.AppendFrameHeader(dst, websocket.BinaryMessage, size), parts)
+}
+
+func appendPackets(dst []byte, parts []part) []byte {
+	for _, p := range parts {
+		dst = append(dst, p.packets...)
+	}
+	return dst
+}
+
+func (binaryDialect) goodbye(why *proto.Error) (last []byte) {
+	if why != nil {
+		last = socket.AppendFrame(nil, websocket.BinaryMessage, why.Packet().Append(nil))
+	}
+	return appendCloseFrame(last, why)
+}
+
+func appendCloseFrame(dst []byte, why *proto.Error) []byte {
+	if why == nil {
+		return socket.AppendCloseFrame(dst, websocket.CloseNormalClosure, "")
+	}
+	status := websocket.ClosePolicyViolation
+	switch why.Code {
+	case proto.CodeShuttingDown:
+		status = websocket.CloseGoingAway
+	case proto.CodeServerFull:
+		status = websocket.CloseTryAgainLater
+	}
+	return socket.AppendCloseFrame(dst, status, string(why.Code))
+}
