@@ -3,6 +3,7 @@ package proto
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Code names a kind of error, for programs.
@@ -29,6 +30,11 @@ const (
 	CodeReplaced     Code = "replaced"
 	CodeShuttingDown Code = "shutting_down"
 )
+
+// Closes reports whether the relay closes the connection after an error with this code.
+func (c Code) Closes() bool {
+	return slices.Contains([]Code{CodeBadFrame, CodeTooFast, CodeTooSlow, CodeServerFull, CodeReplaced, CodeShuttingDown}, c)
+}
 
 // Error is the body of an error packet, and the error that this package's parsers return.
 type Error struct {

@@ -6,10 +6,12 @@ package client
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gopherwar/gopherwar/proto"
@@ -32,7 +34,10 @@ type Conn struct {
 	packets chan proto.Packet // closed by read
 	readErr error             // set before packets is closed
 
-	sending sync.Mutex
+	ownPing atomic.Bool // the next pong answers the ping that opened the stream
+
+	sending sync.Mutex // guards the rest
+	binary  bool       // the relay knows that this is not typed hex
 }
 
 // wire is a socket or a WebSocket: a stream to read, and writes that each hold whole packets.
@@ -77,14 +82,31 @@ func (c *Conn) Send(requests ...proto.Request) error {
 	c.sending.Lock()
 	defer c.sending.Unlock()
 	for _, message := range messages {
-		if err := c.wire.SetWriteDeadline(time.Now().Add(sendTimeout)); err != nil {
-			return err
-		}
-		if _, err := c.wire.Write(message); err != nil {
+		if err := c.writeLocked(message); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (c *Conn) writeLocked(message []byte) error {
+	// The relay takes a stream that opens with the id of a room from 0x0900 for typed hex.
+	looksTyped := !c.binary && message[0] > 0x08 && message[0] != 0xFF
+	if c.binary = true; looksTyped {
+		c.ownPing.Store(true)
+		if err := c.writeLocked(Ping(nil).Append(nil)); err != nil {
+			return err
+		}
+	}
+	if err := c.wire.SetWriteDeadline(time.Now().Add(sendTimeout)); err != nil {
+		return err
+	}
+	_, err := c.wire.Write(message)
+	// Half a packet may have left. After any other error the reader goes on, to the relay's last words.
+	if fault, ok := errors.AsType[net.Error](err); ok && fault.Timeout() {
+		_ = c.wire.Close()
+	}
+	return err
 }
 
 // Receive returns the next packet, whose body is the caller's to keep. An error packet is a packet like any other.
@@ -136,9 +158,11 @@ func (c *Conn) deliver(stream []byte) (rest []byte, err error) {
 		if n == 0 {
 			return stream, err
 		}
+		if stream = stream[n:]; p.Type == proto.TypePong && c.ownPing.Swap(false) {
+			continue
+		}
 		select {
 		case c.packets <- p:
-			stream = stream[n:]
 		case <-c.closed:
 			return nil, net.ErrClosed
 		}

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"os"
+
+	"github.com/gopherwar/gopherwar/cmd/internal/bots"
+	"github.com/gopherwar/gopherwar/cmd/internal/logs"
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/client"
+)
+
+type botsCmd struct {
+	clientFlags
+	Count int    `placeholder:"N" default:"1" help:"How many bots (default: ${default})."`
+	Seed  uint64 `placeholder:"N" help:"Seed their names and choices; the default is a new seed each time."`
+}
+
+func (*botsCmd) Help() string {
+	return `The bots aim, charge, dodge and come back after death, or after a server's restart. Ctrl-C makes them leave.
+
+  gopherwar bots
+  gopherwar bots --room 2 --count 8
+  gopherwar bots --to wss://game.example.com --count 3`
+}
+
+func (c *botsCmd) Run(ctx context.Context) error {
+	options, err := c.options()
+	if err != nil {
+		return err
+	}
+	if c.Count < 1 {
+		return fmt.Errorf("--count is %d, but must be at least 1", c.Count)
+	}
+	if c.Seed == 0 {
+		c.Seed = rand.Uint64()
+	}
+	log := logs.New(os.Stderr, slog.LevelInfo)
+	squad, err := bots.Launch(ctx, client.Config{Addr: c.To, Options: options, Room: proto.ServerID(c.Room), Log: log}, c.Count, c.Seed)
+	if err != nil {
+		if ctx.Err() == nil {
+			return withDialAdvice(err)
+		}
+		return nil
+	}
+	defer squad.Close()
+	log.Info("the bots are fighting; Ctrl-C makes them leave", "room", c.Room, "count", c.Count, "seed", c.Seed)
+	<-ctx.Done()
+	return nil
+}

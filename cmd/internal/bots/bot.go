@@ -1,0 +1,147 @@
+// Package bots plays Gopher War as ordinary clients that aim, charge, dodge and can be beaten.
+package bots
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/client"
+)
+
+// A bot's join and spawn take a moment, unless the room is down; this rides through its restart.
+const enterTimeout = 10 * time.Second
+
+var names = []string{"Acorn", "Burrow", "Clover", "Digger", "Ember", "Fennel", "Gravel", "Hazel", "Juniper", "Mudpie", "Nibbles", "Parsnip"}
+
+// Bot is a player with a brain. It comes back by itself, as every [client.Player] does.
+type Bot struct {
+	*client.Player
+	name  string
+	rest  context.CancelFunc
+	still chan struct{} // closed when the brain has stopped
+}
+
+// Squad is some bots in one room.
+type Squad []*Bot
+
+// Launch enters count bots, and returns once all are fighting. ctx bounds only that.
+// Bots with the same seed make the same choices when they see the same things.
+func Launch(ctx context.Context, config client.Config, count int, seed uint64) (Squad, error) {
+	var squad Squad
+	for number := range count {
+		enterCtx, cancel := context.WithTimeout(ctx, enterTimeout)
+		bot, err := enter(enterCtx, config, seed, number, nil)
+		cancel()
+		if err != nil {
+			squad.Close()
+			if number > 0 {
+				err = fmt.Errorf("bot %d of %d: %w", number+1, count, err)
+			}
+			return nil, err
+		}
+		squad = append(squad, bot)
+	}
+	return squad, nil
+}
+
+// Rest stops the bots' brains. They keep their seats and go on listening, so their worlds settle.
+func (s Squad) Rest() {
+	for _, bot := range s {
+		bot.Rest()
+	}
+}
+
+// Close makes all the bots leave.
+func (s Squad) Close() {
+	var leaving sync.WaitGroup
+	for _, bot := range s {
+		leaving.Go(bot.Close)
+	}
+	leaving.Wait()
+}
+
+// Rest stops the bot's brain for good, and leaves it in its seat.
+func (b *Bot) Rest() {
+	b.rest()
+	<-b.still
+}
+
+// Close makes the bot leave.
+func (b *Bot) Close() {
+	b.rest()
+	b.Player.Close()
+	<-b.still
+}
+
+// enter joins, lets welcome (if not nil) look at the room and refuse it, then spawns and starts the brain.
+func enter(ctx context.Context, config client.Config, seed uint64, number int, welcome func(*client.World) error) (*Bot, error) {
+	player, err := client.Play(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	bot := &Bot{Player: player, still: make(chan struct{})}
+	player.View(func(w *client.World) {
+		if bot.name = freeName(w, seed); welcome != nil {
+			err = welcome(w)
+		}
+	})
+	if err == nil {
+		err = bot.spawn(ctx)
+	}
+	if err != nil {
+		player.Close()
+		return nil, err
+	}
+	ctx, bot.rest = context.WithCancel(context.WithoutCancel(ctx))
+	go bot.fight(ctx, newBrain(seed, uint64(number)))
+	return bot, nil
+}
+
+// freeName returns a name that nobody in the room has.
+func freeName(w *client.World, seed uint64) string {
+	taken := map[string]bool{}
+	for _, g := range w.Gophers {
+		taken[g.Name] = true
+	}
+	first := int(seed % uint64(len(names)))
+	for n := 0; ; n++ {
+		name := names[(first+n)%len(names)]
+		if round := n / len(names); round > 0 {
+			name += strconv.Itoa(round + 1)
+		}
+		if !taken[name] {
+			return name
+		}
+	}
+}
+
+func (b *Bot) spawn(ctx context.Context) error {
+	return b.Spawn(ctx, proto.Spawn{Name: &b.name, Bot: true})
+}
+
+// fight gives the brain a turn at each step of the room.
+func (b *Bot) fight(ctx context.Context, brain *brain) {
+	defer close(b.still)
+	clock := time.NewTicker(proto.StepLength)
+	defer clock.Stop()
+	for began := time.Now(); ; {
+		select {
+		case <-clock.C:
+		case <-ctx.Done():
+			return
+		case <-b.Done():
+			return
+		}
+		var acts []proto.Request
+		var spawn bool
+		b.View(func(w *client.World) { acts, spawn = brain.think(w, time.Since(began)) })
+		// A failure shows in the world, and the brain tries again.
+		if _ = b.Send(acts...); spawn {
+			_ = b.spawn(ctx)
+		}
+	}
+}

@@ -1,0 +1,128 @@
+package bots
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/client"
+)
+
+// What makes a bot a fair opponent: it has a person's hand, eyes and nerves.
+const (
+	topSpeed = 750.0 // pixels a second
+	// The hand takes about this long to change its speed.
+	handLag = 80 * time.Millisecond
+	// A bot looks at its target this often, and sees a shot only once it has flown this long.
+	quickestReaction, slowestReaction = 180 * time.Millisecond, 340 * time.Millisecond
+	// The pause between two attacks.
+	shortestRest, longestRest = 500 * time.Millisecond, 1300 * time.Millisecond
+	// The time that it lies dead, so that the winner can enjoy it.
+	shortestDeath, longestDeath = 2 * time.Second, 3500 * time.Millisecond
+	// A stalled process must not make the gopher leap.
+	longestStep = 100 * time.Millisecond
+)
+
+// brain plays one gopher. It has no clock, I/O or global randomness:
+// the same seed, worlds and times give the same requests.
+type brain struct {
+	random *rand.Rand
+	now    time.Duration
+
+	inFight bool          // the hand and the plan are those of a living gopher
+	spawnAt time.Duration // when a dead one comes back; 0 until it has noticed its death
+
+	at, speed point // the hand; the room hears of it a moment later
+	goal      point
+	reaction  time.Duration
+	glanceAt  time.Duration
+	dodgeEnd  time.Duration
+	attack    attack
+}
+
+func newBrain(seed, number uint64) *brain {
+	return &brain{random: rand.New(rand.NewPCG(seed, number))}
+}
+
+// think returns what to do in the world at the time now, or that it is time to spawn.
+func (b *brain) think(w *client.World, now time.Duration) (acts []proto.Request, spawn bool) {
+	elapsed := min(now-b.now, longestStep)
+	b.now = now
+	if !w.Ready || !w.Alive() {
+		b.inFight = false
+		return nil, w.Ready && b.mourn()
+	}
+	if !b.inFight {
+		*b = brain{random: b.random, now: now, inFight: true, at: placeOf(w.Me())}
+		b.planAttack(w)
+	}
+	if now >= b.glanceAt {
+		b.glance(w)
+	}
+	b.dodge(w)
+	if b.moveHand(w.Rules, elapsed) {
+		x, y := b.at.round()
+		acts = append(acts, client.Move(w.Room, x, y))
+	}
+	return append(acts, b.pressOn(w)...), false
+}
+
+// mourn reports whether the gopher has been dead long enough.
+func (b *brain) mourn() bool {
+	if b.spawnAt == 0 {
+		b.spawnAt = b.now + b.between(shortestDeath, longestDeath)
+	}
+	if b.now < b.spawnAt {
+		return false
+	}
+	b.spawnAt = 0
+	return true
+}
+
+// glance is the only time that a bot learns where the others are.
+func (b *brain) glance(w *client.World) {
+	b.reaction = b.between(quickestReaction, slowestReaction)
+	b.glanceAt = b.now + b.reaction
+	target := b.pickTarget(w)
+	if b.attack.aimed = target != nil; b.now < b.dodgeEnd {
+		b.attack.aimed = false
+		return
+	}
+	if target != nil {
+		b.goal = b.attack.lineUp(w.Rules, b.at, placeOf(target))
+	} else if b.goal == (point{}) || b.at.distance(b.goal) < float64(w.Rules.MaxSize) {
+		b.goal = point{b.random.Float64() * float64(w.Rules.Width), b.random.Float64() * float64(w.Rules.Height)}
+	}
+}
+
+// pickTarget returns the nearest gopher that can be hit. Bots seem farther, since people come for a fight.
+func (b *brain) pickTarget(w *client.World) (target *proto.Entered) {
+	var nearest float64
+	for _, g := range w.Gophers {
+		if g.ID == w.Self || g.Visitor || g.Life == 0 {
+			continue
+		}
+		distance := b.at.distance(placeOf(g))
+		if g.Bot {
+			distance *= 2
+		}
+		if target == nil || distance < nearest || distance == nearest && g.ID < target.ID {
+			target, nearest = g, distance
+		}
+	}
+	return target
+}
+
+// moveHand steers toward the goal, and reports whether the gopher is at another pixel.
+func (b *brain) moveHand(rules proto.Rules, elapsed time.Duration) bool {
+	wanted := b.goal.minus(b.at).times(1 / (2 * handLag.Seconds())).limit(topSpeed)
+	b.speed = b.speed.plus(wanted.minus(b.speed).times(min(1, elapsed.Seconds()/handLag.Seconds())))
+	fromX, fromY := b.at.round()
+	b.at = b.at.plus(b.speed.times(elapsed.Seconds())).within(rules)
+	x, y := b.at.round()
+	return x != fromX || y != fromY
+}
+
+func (b *brain) between(least, most time.Duration) time.Duration {
+	return least + time.Duration(b.random.Int64N(int64(most-least)))
+}

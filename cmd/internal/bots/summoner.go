@@ -1,0 +1,189 @@
+package bots
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/client"
+)
+
+const (
+	// Anyone may ask, and the bots run in the relay's process, so they are few.
+	mostInRoom, mostInAll = 3, 24
+	// The room has this long to take a bot, which covers its restart.
+	summonTimeout = 1500 * time.Millisecond
+	// A person who reloads the page or changes networks is back within this, and finds the bots still there.
+	lonelyFor = 5 * time.Second
+	lookEvery = 250 * time.Millisecond
+)
+
+const (
+	codeNoPeople    proto.Code = "no_people"
+	codeEnoughBots  proto.Code = "enough_bots"
+	codeCrossOrigin proto.Code = "cross_origin"
+)
+
+var statusOf = map[proto.Code]int{
+	codeCrossOrigin:         http.StatusForbidden,
+	proto.CodeUnknownServer: http.StatusNotFound,
+	codeNoPeople:            http.StatusConflict,
+	codeEnoughBots:          http.StatusConflict,
+	proto.CodeRoomFull:      http.StatusConflict,
+	proto.CodeRoomDown:      http.StatusServiceUnavailable,
+}
+
+// Summoner serves POST /api/rooms/{room}/bots: it sends a bot to the people in that room, until the last has gone.
+type Summoner struct {
+	dial    func() net.Conn
+	log     *slog.Logger
+	routes  *http.ServeMux
+	origins http.CrossOriginProtection
+	closed  chan struct{}
+	working sync.WaitGroup // one for each counted bot
+
+	mu     sync.Mutex             // guards the rest, and the closing of closed
+	inRoom map[proto.ServerID]int // bots, with those on their way
+	inAll  int
+}
+
+// NewSummoner returns a Summoner whose bots reach the relay through dial.
+func NewSummoner(dial func() net.Conn, log *slog.Logger) *Summoner {
+	s := &Summoner{dial: dial, log: log, routes: http.NewServeMux(), closed: make(chan struct{}), inRoom: map[proto.ServerID]int{}}
+	s.routes.HandleFunc("POST /api/rooms/{room}/bots", s.answer)
+	return s
+}
+
+// ServeHTTP answers 204 once the bot is in the room, or else with a JSON code and message.
+func (s *Summoner) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.ServeHTTP(w, r) }
+
+// Close makes all its bots leave, and refuses further ones.
+func (s *Summoner) Close() {
+	s.mu.Lock()
+	if !s.isClosed() {
+		close(s.closed)
+	}
+	s.mu.Unlock()
+	s.working.Wait()
+}
+
+func (s *Summoner) isClosed() bool {
+	select {
+	case <-s.closed:
+		return true
+	default:
+		return false
+	}
+}
+
+func (s *Summoner) answer(w http.ResponseWriter, r *http.Request) {
+	err := s.summon(r)
+	if err == nil {
+		w.WriteHeader(http.StatusNoContent)
+		return
+	}
+	fault, ok := errors.AsType[*proto.Error](err)
+	if !ok || statusOf[fault.Code] == 0 {
+		fault = proto.Errorf(proto.CodeRoomDown, "the bot could not reach the room (%v); try again in a moment", err)
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(statusOf[fault.Code])
+	_ = json.NewEncoder(w).Encode(proto.Error{Code: fault.Code, Message: fault.Message})
+}
+
+func (s *Summoner) summon(r *http.Request) error {
+	if s.origins.Check(r) != nil {
+		return proto.Errorf(codeCrossOrigin, "only the game's own page may ask for a bot")
+	}
+	id, err := strconv.ParseUint(r.PathValue("room"), 10, 16)
+	room := proto.ServerID(id)
+	if err != nil || !room.IsRoom() {
+		return proto.Errorf(proto.CodeUnknownServer, "%.20q is not a room's number; /api/rooms lists them", r.PathValue("room"))
+	}
+	if err := s.count(room); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), summonTimeout)
+	defer cancel()
+	config := client.Config{Room: room, Dial: func(context.Context) (*client.Conn, error) { return client.NewConn(s.dial()), nil }}
+	bot, err := enter(ctx, config, rand.Uint64(), 0, needPeople)
+	if err != nil {
+		s.uncount(room)
+		return err
+	}
+	s.log.Info("a bot came", "room", room, "name", bot.name)
+	go func() {
+		defer s.uncount(room)
+		s.keepCompany(bot)
+		bot.Close()
+		s.log.Info("a bot left", "room", room, "name", bot.name)
+	}()
+	return nil
+}
+
+// count reserves a place for one more bot.
+func (s *Summoner) count(room proto.ServerID) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case s.isClosed():
+		return proto.Errorf(proto.CodeRoomDown, "the server is stopping; try again when it is back")
+	case s.inRoom[room] >= mostInRoom:
+		return proto.Errorf(codeEnoughBots, "room %d has its %d bots already; `gopherwar bots` runs more", room, mostInRoom)
+	case s.inAll >= mostInAll:
+		return proto.Errorf(codeEnoughBots, "all %d of this server's bots are busy; `gopherwar bots` runs more", mostInAll)
+	}
+	s.inRoom[room]++
+	s.inAll++
+	s.working.Add(1)
+	return nil
+}
+
+func (s *Summoner) uncount(room proto.ServerID) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.inRoom[room]--; s.inRoom[room] == 0 {
+		delete(s.inRoom, room)
+	}
+	s.inAll--
+	s.working.Done()
+}
+
+// keepCompany returns when the bot should go. While the room is down, nobody can tell who has left.
+func (s *Summoner) keepCompany(bot *Bot) {
+	clock := time.NewTicker(lookEvery)
+	defer clock.Stop()
+	for alone := time.Duration(0); alone < lonelyFor; {
+		select {
+		case <-clock.C:
+		case <-s.closed:
+			return
+		case <-bot.Done():
+			return
+		}
+		alone += lookEvery
+		bot.View(func(w *client.World) {
+			if !w.Ready || needPeople(w) == nil {
+				alone = 0
+			}
+		})
+	}
+}
+
+// needPeople refuses a room in which no person has spawned. The dead count; visitors do not.
+func needPeople(w *client.World) error {
+	for _, g := range w.Gophers {
+		if !g.Bot && !g.Visitor {
+			return nil
+		}
+	}
+	return proto.Errorf(codeNoPeople, "nobody is playing in room %d; enter the fight, then ask for a bot", w.Room)
+}
