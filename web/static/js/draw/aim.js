@@ -1,0 +1,46 @@
+import { shotRules } from '../game/rules.js';
+import { Charge, DIRECTIONS, Kind } from '../wire/packets.js';
+import { CHARGED_COLOR, CHARGING_COLOR, INK } from './colors.js';
+import { turned } from './scene.js';
+
+/** @import { Game } from '../game/game.js' */
+/** @import { Layer } from './scene.js' */
+
+const COLORS = { [Charge.none]: '#fff', [Charge.charging]: CHARGING_COLOR, [Charge.charged]: CHARGED_COLOR };
+
+/**
+ * Which way the player will fire: an arrow, and dots along the stretch where the shot can hit.
+ * @param {Game} game
+ * @returns {Layer}
+ */
+export function aimLayer({ pilot }) {
+  return (scene) => {
+    if (!pilot.active) return;
+    const { pen, rules, scale, line } = scene;
+    const unit = DIRECTIONS[pilot.direction];
+    const { life, speed, armedBelow } = shotRules(rules, pilot.charge === Charge.charged ? Kind.missile : Kind.bomb);
+    const angle = scene.angleOf(unit.x, unit.y);
+    // Above the gopher is its name, and the arrow goes beyond that.
+    const arrow = (rules.maxSize / 2) * scale + line * 6 + (Math.sin(angle) < -0.5 ? scene.em * 2 : 0);
+
+    turned(scene, scene.toScreen(pilot), angle, () => {
+      pen.fillStyle = COLORS[pilot.charge];
+      pen.globalAlpha = 0.4;
+      const first = Math.max((life - armedBelow + 1) * speed * scale, arrow + line * 12);
+      for (let x = first; x <= (life - 1) * speed * scale; x += line * 9)
+        pen.fillRect(x, -line * 0.75, line * 1.5, line * 1.5);
+      pen.globalAlpha = 1;
+
+      pen.beginPath();
+      pen.moveTo(arrow + line * 8, 0);
+      pen.lineTo(arrow, line * 5);
+      pen.lineTo(arrow + line * 2, 0);
+      pen.lineTo(arrow, -line * 5);
+      pen.closePath();
+      pen.strokeStyle = INK;
+      pen.lineWidth = line;
+      pen.stroke();
+      pen.fill();
+    });
+  };
+}

@@ -1,0 +1,60 @@
+// Loads the pictures: the page's own, or the theme's in their place.
+
+/**
+ * @typedef {object} Art
+ * @property {HTMLImageElement | null} target A theme's gopher, drawn as it is in place of fur and face.
+ * @property {HTMLImageElement} fur
+ * @property {HTMLImageElement} face
+ * @property {HTMLImageElement} hurtFace
+ * @property {HTMLImageElement} bomb
+ * @property {HTMLImageElement} missile
+ * @property {HTMLImageElement} background
+ * @property {HTMLImageElement} gameover
+ */
+
+const RETRY_MS = 1000;
+
+/** Tries until the server gives the page's own pictures, since there is no game without them. */
+export async function loadArt() {
+  for (;;) {
+    try {
+      return await loadOnce();
+    } catch {
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+}
+
+/** @returns {Promise<Art>} */
+async function loadOnce() {
+  /** @type {Record<string, string>} */
+  const theme = await (await fetch('theme.json')).json();
+  /** @param {string} name */
+  const own = (name) => loadImage(`art/${name}.svg`);
+  /** @param {string} name */
+  const themed = async (name) => {
+    if (!theme[name]) return null;
+    return loadImage(theme[name]).catch(() => {
+      console.warn(`The theme's "${name}" is damaged, so the page uses its own.`);
+      return null;
+    });
+  };
+  /** @param {string} name */
+  const either = async (name) => (await themed(name)) ?? own(name);
+  const [target, fur, face, hurtFace, bomb, missile, background, gameover] = await Promise.all([
+    themed('target'),
+    ...['fur', 'face', 'face-hurt'].map(own),
+    ...['bomb', 'missile', 'background', 'gameover'].map(either),
+  ]);
+  return { target, fur, face, hurtFace, bomb, missile, background, gameover };
+}
+
+/** @param {string} address @returns {Promise<HTMLImageElement>} */
+function loadImage(address) {
+  return new Promise((resolve, reject) => {
+    const image = new Image();
+    image.onload = () => resolve(image);
+    image.onerror = reject;
+    image.src = address;
+  });
+}

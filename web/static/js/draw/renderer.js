@@ -1,0 +1,97 @@
+// The canvas: its size, and the layers that make a frame.
+
+import { clamp } from '../game/rules.js';
+import { aimLayer } from './aim.js';
+import { gopherLayer } from './gophers.js';
+import { Hits } from './hits.js';
+import { shotLayer } from './shots.js';
+import { penOf, Sprites } from './sprites.js';
+
+/** @import { Game } from '../game/game.js' */
+/** @import { Point } from '../game/rules.js' */
+/** @import { Art } from './art.js' */
+/** @import { Layer, Scene } from './scene.js' */
+
+// The field's shape until a room tells its own.
+const USUAL_ARENA = { width: 1920, height: 1080, maxSize: 100 };
+
+export class Renderer {
+  /** @type {Layer[]} From the bottom up. */
+  layers;
+
+  #game;
+  #pen;
+  #field;
+  #sprites;
+  #lessMotion = matchMedia('(prefers-reduced-motion: reduce)');
+  /** Device pixels for each CSS pixel. */
+  #density = 1;
+
+  /**
+   * @param {Game} game
+   * @param {Art} art
+   * @param {HTMLCanvasElement} canvas
+   * @param {HTMLElement} field Holds the background behind the canvas, where it costs a frame nothing.
+   */
+  constructor(game, art, canvas, field) {
+    this.#game = game;
+    this.#pen = penOf(canvas);
+    this.#field = field;
+    this.#sprites = new Sprites(art);
+    const hits = new Hits(game.world);
+    this.layers = [aimLayer(game), gopherLayer(game, hits), shotLayer(game), (scene) => hits.draw(scene)];
+
+    art.background.alt = '';
+    field.append(art.background);
+    new ResizeObserver(() => this.#fit()).observe(canvas);
+    game.world.on('reset', () => this.#fit());
+    this.#fit();
+  }
+
+  /** @param {number} now */
+  draw(now) {
+    // Moving the window to another screen changes the density and not the size.
+    if (this.#density !== devicePixelRatio) this.#fit();
+    const { world, viewport, motion, pilot, session } = this.#game;
+    const pen = this.#pen;
+    pen.clearRect(0, 0, pen.canvas.width, pen.canvas.height);
+    if (!world.rules) return;
+
+    const density = this.#density;
+    /** @param {Point} point */
+    const toScreen = (point) => {
+      const { x, y } = viewport.toScreen(point);
+      return { x: x * density, y: y * density };
+    };
+    /** @type {Scene} */
+    const scene = {
+      pen,
+      now,
+      toScreen,
+      sprites: this.#sprites,
+      rules: world.rules,
+      scale: viewport.scale * density,
+      line: clamp(viewport.scale * 2.4, 1.2, 3) * density,
+      // Names do not shrink with the arena below what can be read.
+      em: Math.round(clamp(viewport.scale * 19, 11, 22) * density),
+      calm: this.#lessMotion.matches,
+      angleOf: (dx, dy) => viewport.angleOf(dx, dy),
+      placeOf: (gopher) =>
+        toScreen(gopher.id === world.id && session.phase === 'alive' ? pilot : motion.placeOf(gopher)),
+    };
+    for (const layer of this.layers) layer(scene);
+  }
+
+  #fit() {
+    const { viewport, world } = this.#game;
+    const { canvas } = this.#pen;
+    viewport.fit(canvas.getBoundingClientRect(), world.rules ?? USUAL_ARENA);
+    this.#density = devicePixelRatio;
+    canvas.width = Math.round(viewport.width * this.#density);
+    canvas.height = Math.round(viewport.height * this.#density);
+    this.#sprites.clear();
+    for (const [side, length] of Object.entries(viewport.field))
+      this.#field.style.setProperty(`--${side}`, `${length}px`);
+    this.#field.classList.toggle('turned', viewport.turned);
+  }
+}

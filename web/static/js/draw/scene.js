@@ -1,0 +1,40 @@
+// What the layers of a frame share.
+
+/** @import { Point } from '../game/rules.js' */
+
+/**
+ * @typedef {object} Scene All lengths on screen are in device pixels.
+ * @property {CanvasRenderingContext2D} pen
+ * @property {import('./sprites.js').Sprites} sprites
+ * @property {import('../wire/packets.js').Rules} rules
+ * @property {number} now
+ * @property {number} scale Device pixels for each arena pixel.
+ * @property {number} line The width of a thin line.
+ * @property {number} em The size of a name's font.
+ * @property {boolean} calm The player has asked for less motion.
+ * @property {(point: Point) => Point} toScreen
+ * @property {(dx: number, dy: number) => number} angleOf
+ * @property {(gopher: import('../wire/packets.js').Gopher) => Point} placeOf Where it is drawn, on screen.
+ */
+
+/** @typedef {(scene: Scene) => void} Layer */
+
+/**
+ * Copies a label, centred on x, but never off the canvas.
+ * @param {Scene} scene
+ * @param {HTMLCanvasElement} label
+ * @param {number} x
+ * @param {number} top
+ */
+export function drawLabel({ pen }, label, x, top) {
+  const left = Math.max(Math.min(x - label.width / 2, pen.canvas.width - label.width), 0);
+  pen.drawImage(label, Math.round(left), Math.round(Math.max(top, 0)));
+}
+
+/** Draws with the origin at a point and the x axis at an angle. @param {Scene} scene @param {Point} at @param {number} angle @param {() => void} draw */
+export function turned({ pen }, at, angle, draw) {
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  pen.setTransform(cos, sin, -sin, cos, at.x, at.y);
+  draw();
+  pen.resetTransform();
+}

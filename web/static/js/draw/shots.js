@@ -1,0 +1,53 @@
+import { placeOfFlight } from '../game/motion.js';
+import { shotRules } from '../game/rules.js';
+import { Kind } from '../wire/packets.js';
+import { colorOf } from './colors.js';
+import { turned } from './scene.js';
+
+/** @import { Game } from '../game/game.js' */
+/** @import { Flight } from '../game/motion.js' */
+/** @import { Layer, Scene } from './scene.js' */
+
+const TRAIL_STEPS = 4;
+
+/** @param {Game} game @returns {Layer} */
+export function shotLayer({ motion }) {
+  return (scene) => {
+    const flights = [...motion.flights.values()].filter(
+      ({ shot }) => shot.kind === Kind.bomb || shot.kind === Kind.missile,
+    );
+    if (!scene.calm) for (const flight of flights) drawTrail(scene, flight);
+    for (const flight of flights) drawShot(scene, flight);
+    scene.pen.globalAlpha = 1;
+  };
+}
+
+/** A streak in its owner's colour. @param {Scene} scene @param {Flight} flight */
+function drawTrail(scene, flight) {
+  const { pen } = scene;
+  const { shot, life, firstLife } = flight;
+  const length = Math.min(firstLife - life, TRAIL_STEPS) * Math.hypot(shot.vx, shot.vy) * scene.scale;
+  const half = shotRules(scene.rules, shot.kind).size * scene.scale * 0.25;
+  pen.globalAlpha = 0.45;
+  pen.fillStyle = colorOf({ id: shot.owner });
+  turned(scene, scene.toScreen(placeOfFlight(flight)), scene.angleOf(shot.vx, shot.vy), () => {
+    pen.beginPath();
+    pen.moveTo(-length, 0);
+    pen.lineTo(0, -half);
+    pen.lineTo(0, half);
+    pen.fill();
+  });
+}
+
+/** A shot that cannot hit yet is faint. @param {Scene} scene @param {Flight} flight */
+function drawShot(scene, flight) {
+  const { pen } = scene;
+  const { shot } = flight;
+  const { size, armedBelow } = shotRules(scene.rules, shot.kind);
+  const isMissile = shot.kind === Kind.missile;
+  const sprite = scene.sprites.shot(isMissile ? 'missile' : 'bomb', Math.round(size * scene.scale));
+  pen.globalAlpha = flight.life < armedBelow ? 1 : 0.6;
+  turned(scene, scene.toScreen(placeOfFlight(flight)), isMissile ? scene.angleOf(shot.vx, shot.vy) : 0, () =>
+    pen.drawImage(sprite, -sprite.width / 2, -sprite.height / 2),
+  );
+}

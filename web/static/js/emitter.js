@@ -1,0 +1,27 @@
+/**
+ * Named events with one typed value each.
+ * @template {Record<string, unknown>} Events
+ */
+export class Emitter {
+  /** @type {Map<keyof Events, ((value: any) => void)[]>} */
+  #listeners = new Map();
+
+  /**
+   * Listeners run in the order in which they were added.
+   * @template {keyof Events} Name
+   * @param {Name} name
+   * @param {(value: Events[Name]) => void} listener
+   */
+  on(name, listener) {
+    this.#listeners.set(name, [...(this.#listeners.get(name) ?? []), listener]);
+  }
+
+  /**
+   * @template {keyof Events} Name
+   * @param {Name} name
+   * @param {Events[Name]} [value]
+   */
+  emit(name, value) {
+    for (const listener of this.#listeners.get(name) ?? []) listener(value);
+  }
+}

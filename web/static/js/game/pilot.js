@@ -1,0 +1,157 @@
+// The player's own gopher. Mouse, touch and keyboard all steer it, and it acts without waiting for the room.
+
+import { Emitter } from '../emitter.js';
+import { Charge, DIRECTIONS, Kind } from '../wire/packets.js';
+import { clamp, directionOf, shotRules } from './rules.js';
+import { shotKey } from './world.js';
+
+/** @import { Session } from '../net/session.js' */
+/** @import { Shot } from '../wire/packets.js' */
+/** @import { Point } from './rules.js' */
+/** @import { World } from './world.js' */
+
+// A hand trembles as it clicks; less movement than this, in arena pixels, does not turn the aim.
+const AIM_DISTANCE = 6;
+
+/** @typedef {{fired: Shot, charge: number}} PilotEvents */
+
+/** @extends {Emitter<PilotEvents>} */
+export class Pilot extends Emitter {
+  x = 0;
+  y = 0;
+  direction = directionOf(1, 0);
+  charge = Charge.none;
+  /** How far the missile is charged, from 0 to 1. */
+  progress = 0;
+
+  #session;
+  #world;
+  /** @type {Point} The movement since the aim last turned. */
+  #drift = { x: 0, y: 0 };
+  #unsent = false;
+  /** @type {{by: string, since: number} | null} */
+  #hold = null;
+
+  /** @param {Session} session @param {World} world */
+  constructor(session, world) {
+    super();
+    this.#session = session;
+    this.#world = world;
+    session.on('spawned', ({ x, y }) => {
+      this.x = x;
+      this.y = y;
+      // Towards the middle, so that the first shot does not leave the arena.
+      this.face((world.rules?.width ?? 0) / 2 - x, 0);
+    });
+    session.on('change', () => {
+      if (!this.active) this.cancel();
+    });
+    world.on('reset', () => {
+      // A room that comes back knows an older place, and no charge.
+      this.#unsent = session.phase === 'alive';
+      this.cancel();
+    });
+  }
+
+  get active() {
+    return this.#session.live && this.#session.phase === 'alive';
+  }
+
+  get missileFlying() {
+    return this.#world.shots.has(shotKey({ owner: this.#world.id, slot: Kind.missile }));
+  }
+
+  /** Moves the gopher and leaves its aim. @param {Point} point */
+  placeAt({ x, y }) {
+    const { rules } = this.#world;
+    if (!rules || !this.active) return;
+    const before = this.#place;
+    this.x = clamp(x, 0, rules.width);
+    this.y = clamp(y, 0, rules.height);
+    this.#unsent ||= before.x !== this.#place.x || before.y !== this.#place.y;
+  }
+
+  /**
+   * Moves the gopher and aims along the movement.
+   * @param {Point} to
+   * @param {Point} from Where the pointer was. Beyond the arena's edge that is not where the gopher is.
+   */
+  steer(to, from) {
+    if (!this.active) return;
+    this.placeAt(to);
+    this.#drift = { x: this.#drift.x + to.x - from.x, y: this.#drift.y + to.y - from.y };
+    if (Math.hypot(this.#drift.x, this.#drift.y) >= AIM_DISTANCE) this.face(this.#drift.x, this.#drift.y);
+  }
+
+  /** Aims along a vector. @param {number} dx @param {number} dy */
+  face(dx, dy) {
+    this.direction = directionOf(dx, dy);
+    this.#drift = { x: 0, y: 0 };
+  }
+
+  /**
+   * Starts to hold the trigger, or takes over a hold and its charge.
+   * @param {string} by The button, key or finger; only the same one releases it.
+   * @param {number} now
+   */
+  press(by, now) {
+    if (this.active) this.#hold = { by, since: this.#hold?.since ?? now };
+  }
+
+  /** Fires the missile if it is charged, and else the bomb. @param {string} by @param {number} now */
+  release(by, now) {
+    const { rules, id } = this.#world;
+    if (this.#hold?.by !== by || !rules) return;
+    const kind = this.#chargeAt(now).charge === Charge.charged ? Kind.missile : Kind.bomb;
+    // Firing also moves the gopher and ends its charge, so neither needs a packet of its own.
+    this.#hold = null;
+    this.#unsent = false;
+    this.charge = Charge.none;
+    this.progress = 0;
+    this.#session.send('fire', { kind, dir: this.direction, ...this.#place });
+    const { speed, life } = shotRules(rules, kind);
+    const unit = DIRECTIONS[this.direction];
+    this.emit('fired', { owner: id, slot: kind, kind, ...this.#place, vx: unit.x * speed, vy: unit.y * speed, life });
+  }
+
+  /** Lets go without firing. @param {string} [by] Only if this is what holds the trigger. */
+  cancel(by) {
+    if (by && this.#hold?.by !== by) return;
+    this.#hold = null;
+    this.#updateCharge(0);
+  }
+
+  /** Tells the room what has changed. Call it once a frame. @param {number} now */
+  update(now) {
+    if (!this.active) return;
+    if (this.#unsent) this.#session.send('move', { id: this.#world.id, ...this.#place, z: 0 });
+    this.#unsent = false;
+    this.#updateCharge(now);
+  }
+
+  get #place() {
+    return { x: Math.round(this.x), y: Math.round(this.y) };
+  }
+
+  /** @param {number} now */
+  #updateCharge(now) {
+    // The charge starts only when the last missile is over, so the room never finds the next one too soon.
+    if (this.#hold && this.missileFlying) this.#hold.since = now;
+    const { charge, progress } = this.#chargeAt(now);
+    this.progress = progress;
+    if (charge === this.charge) return;
+    this.charge = charge;
+    this.#session.send('charge', { state: charge });
+    this.emit('charge', charge);
+  }
+
+  /** @param {number} now */
+  #chargeAt(now) {
+    const { rules } = this.#world;
+    if (!this.#hold || !rules || this.missileFlying) return { charge: Charge.none, progress: 0 };
+    const held = Math.max(now - this.#hold.since, 0);
+    const full = rules.missileCharging + rules.missileCharged;
+    if (held >= full) return { charge: Charge.charged, progress: 1 };
+    return { charge: held >= rules.missileCharging ? Charge.charging : Charge.none, progress: held / full };
+  }
+}

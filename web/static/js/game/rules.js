@@ -1,0 +1,32 @@
+// What the page works out from a room's rules.
+
+import { DIRECTIONS, Kind } from '../wire/packets.js';
+
+/** @import { Rules } from '../wire/packets.js' */
+/** @typedef {{x: number, y: number}} Point */
+
+/** @param {number} value @param {number} low @param {number} high */
+export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+/** The direction nearest to a movement; a tie is horizontal. @param {number} dx @param {number} dy */
+export function directionOf(dx, dy) {
+  const horizontal = Math.abs(dx) >= Math.abs(dy);
+  const [x, y] = horizontal ? [Math.sign(dx) || 1, 0] : [0, Math.sign(dy)];
+  return DIRECTIONS.findIndex((unit) => unit.x === x && unit.y === y);
+}
+
+/** @param {Rules} rules @param {number} kind */
+export function shotRules(rules, kind) {
+  return kind === Kind.missile
+    ? { life: rules.missileLife, size: rules.missileSize, speed: rules.missileSpeed, armedBelow: rules.missileFire }
+    : { life: rules.bombLife, size: rules.bombSize, speed: rules.bombSpeed, armedBelow: rules.bombFire };
+}
+
+/**
+ * The side of a gopher's picture. It has a floor, since some rules would shrink a gopher out of sight.
+ * @param {Rules} rules
+ * @param {number} life
+ */
+export function drawnSize({ maxSize, dmgSize, maxLife }, life) {
+  return clamp(maxSize - dmgSize * (maxLife - life), maxSize / 5, maxSize);
+}

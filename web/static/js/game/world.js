@@ -1,0 +1,120 @@
+// The mirror of a room: its log, applied in order.
+
+import { Emitter } from '../emitter.js';
+import { CHARGE_BITS, Kind } from '../wire/packets.js';
+
+/** @import { Gopher, Heard, Rules, Shot, Welcome } from '../wire/packets.js' */
+
+/**
+ * @typedef {{target: Gopher, owner: Gopher | undefined, kind: number}} Hit
+ * @typedef {object} WorldEvents
+ * @property {void} reset
+ * @property {void} roster Someone came or went, or a life or a score changed.
+ * @property {void} tick
+ * @property {Shot} fired Not for the shots of a snapshot.
+ * @property {Hit} hit
+ */
+
+/** @param {{owner: number, slot: number}} shot */
+export const shotKey = ({ owner, slot }) => owner * 256 + slot;
+
+/** @extends {Emitter<WorldEvents>} */
+export class World extends Emitter {
+  /** The id of the player's own gopher. */
+  id = 0;
+  tick = 0;
+  /** @type {Rules | null} Null until the first welcome. */
+  rules = null;
+  /** @type {Map<number, Gopher>} */
+  gophers = new Map();
+  /** @type {Map<number, Shot>} By shotKey. */
+  shots = new Map();
+  #inSnapshot = false;
+
+  /** @param {Emitter<Heard>} packets */
+  constructor(packets) {
+    super();
+    packets.on('welcome', (welcome) => this.#reset(welcome));
+    packets.on('ready', () => {
+      this.#inSnapshot = false;
+    });
+    packets.on('entered', (gopher) => {
+      this.gophers.set(gopher.id, gopher);
+      this.emit('roster');
+    });
+    packets.on('left', ({ records }) => {
+      for (const { id } of records) this.gophers.delete(id);
+      this.emit('roster');
+    });
+    packets.on('moved', ({ records }) => {
+      for (const record of records) Object.assign(this.gophers.get(record.id) ?? {}, record);
+    });
+    packets.on('fired', ({ records }) => {
+      for (const shot of records) this.#fire(shot);
+    });
+    packets.on('tick', ({ n }) => this.#step(n));
+    packets.on('missed', ({ records }) => {
+      for (const record of records) this.shots.delete(shotKey(record));
+    });
+    packets.on('hit', ({ records }) => {
+      for (const record of records) this.#hit(record);
+    });
+  }
+
+  get me() {
+    return this.gophers.get(this.id);
+  }
+
+  /** Everyone but the visitors, best first. */
+  ranking() {
+    const players = [...this.gophers.values()].filter((gopher) => !gopher.visitor);
+    return players.sort((a, b) => b.kills - a.kills || a.deaths - b.deaths || a.id - b.id);
+  }
+
+  /** @param {Welcome} welcome */
+  #reset({ id, tick, rules }) {
+    this.id = id;
+    this.tick = tick;
+    this.rules = rules;
+    this.gophers.clear();
+    this.shots.clear();
+    this.#inSnapshot = true;
+    this.emit('reset');
+    this.emit('roster');
+  }
+
+  /** @param {Shot} shot */
+  #fire(shot) {
+    this.shots.set(shotKey(shot), shot);
+    if (!this.#inSnapshot) this.emit('fired', shot);
+  }
+
+  /** @param {number} n */
+  #step(n) {
+    this.tick = n;
+    for (const shot of this.shots.values()) {
+      shot.life = Math.max(shot.life - 1, 0);
+      if (shot.life === 0) continue;
+      shot.x += shot.vx;
+      shot.y += shot.vy;
+    }
+    this.emit('tick');
+  }
+
+  /** @param {Heard['hit']['records'][number]} record */
+  #hit(record) {
+    const kind = this.shots.get(shotKey(record))?.kind ?? Kind.bomb;
+    this.shots.delete(shotKey(record));
+    const target = this.gophers.get(record.target);
+    const owner = this.gophers.get(record.owner);
+    if (!target) return;
+    target.life = record.life;
+    if (target.life === 0) {
+      target.deaths++;
+      target.state &= ~CHARGE_BITS;
+      if (owner && owner !== target) owner.kills++;
+    }
+    this.emit('hit', { target, owner, kind });
+    this.emit('roster');
+  }
+}

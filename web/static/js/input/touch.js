@@ -1,0 +1,68 @@
+// The screen is a touch pad: a drag anywhere moves the gopher by as much, so no finger has to be on it.
+// A tap, a second finger or the fire button is the trigger.
+
+import { Charge } from '../wire/packets.js';
+import { pointOf } from './mouse.js';
+
+/** @import { Game } from '../game/game.js' */
+/** @import { Point } from '../game/rules.js' */
+
+// In CSS pixels: how far a finger rolls in a tap, and how much of the screen it covers around its tip.
+const TAP_SLACK = 8;
+const FINGER_REACH = 64;
+
+/** @param {PointerEvent} event */
+const nameOf = (event) => `finger ${event.pointerId}`;
+/** @param {Point} a @param {Point} b */
+const minus = (a, b) => ({ x: a.x - b.x, y: a.y - b.y });
+/** @param {Point} vector */
+const lengthOf = ({ x, y }) => Math.hypot(x, y);
+
+/** @param {Game} game @param {HTMLElement} canvas @param {HTMLElement} fireButton */
+export function useTouch({ pilot, viewport, session }, canvas, fireButton) {
+  /** @type {{id: number, last: Point, grip: Point | null} | null} `grip` is from the gopher to the finger, once it drags. */
+  let steering = null;
+
+  /** @param {PointerEvent} event */
+  const drag = (event) => {
+    if (steering?.id !== event.pointerId || !pilot.active) return;
+    const finger = pointOf(event, canvas);
+    if (!steering.grip) {
+      if (lengthOf(minus(finger, steering.last)) < TAP_SLACK) return;
+      // A drag is not a tap; but a finger that has waited for the charge keeps it.
+      if (pilot.charge === Charge.none) pilot.cancel(nameOf(event));
+      const grip = minus(steering.last, viewport.toScreen(pilot));
+      steering.grip = lengthOf(grip) < FINGER_REACH ? { x: grip.x, y: FINGER_REACH } : grip;
+    }
+    pilot.steer(viewport.toArena(minus(finger, steering.grip)), viewport.toArena(minus(steering.last, steering.grip)));
+    steering.last = finger;
+  };
+
+  /** @param {PointerEvent} event */
+  const lift = (event) => {
+    if (event.type === 'pointerup') pilot.release(nameOf(event), event.timeStamp);
+    else pilot.cancel(nameOf(event));
+    if (steering?.id === event.pointerId) steering = null;
+  };
+
+  canvas.addEventListener('pointerdown', (event) => {
+    if (event.pointerType !== 'touch') return;
+    const isFirst = !steering;
+    steering ??= { id: event.pointerId, last: pointOf(event, canvas), grip: null };
+    // A finger that comes to steer must not take the trigger from one on the fire button.
+    if (event.isPrimary || !isFirst) pilot.press(nameOf(event), event.timeStamp);
+  });
+  fireButton.addEventListener('pointerdown', (event) => pilot.press(nameOf(event), event.timeStamp));
+  fireButton.addEventListener('contextmenu', (event) => event.preventDefault());
+  canvas.addEventListener('pointermove', drag);
+  addEventListener('pointerup', lift);
+  addEventListener('pointercancel', lift);
+  session.on('spawned', () => {
+    if (steering) steering.grip = null;
+  });
+
+  /** @param {boolean} touching */
+  const showControls = (touching) => document.body.classList.toggle('touch', touching);
+  showControls(matchMedia('(pointer: coarse)').matches);
+  addEventListener('pointerdown', (event) => showControls(event.pointerType === 'touch'));
+}

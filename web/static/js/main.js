@@ -1,0 +1,92 @@
+// Puts the page together. A panel is a module in ui/ that is given the game and listens to it.
+
+import { loadArt } from './draw/art.js';
+import { Renderer } from './draw/renderer.js';
+import { createGame } from './game/game.js';
+import { useKeyboard } from './input/keyboard.js';
+import { useMouse } from './input/mouse.js';
+import { useTouch } from './input/touch.js';
+import { linkToRoom, readLink } from './link.js';
+import * as relay from './net/relay.js';
+import { Sound } from './sound.js';
+import { settings, tab } from './storage.js';
+import { text } from './text/language.js';
+import { offerBots } from './ui/bots.js';
+import { byId, byIdAs, focusArena, translatePage } from './ui/dom.js';
+import { showFeed } from './ui/feed.js';
+import { showGameOver } from './ui/gameover.js';
+import { offerInvite } from './ui/invite.js';
+import { Lobby } from './ui/lobby.js';
+import { notify, showMessages } from './ui/messages.js';
+import { showScoreboard } from './ui/scoreboard.js';
+import { showToolbar } from './ui/toolbar.js';
+import { showVitals } from './ui/vitals.js';
+
+const link = readLink(location.search);
+// A reload takes the tab's seat back; a link with a name is someone who starts afresh.
+const wasPlayingHere = !link.name && tab.get('playing') && tab.get('room') === String(link.room);
+const seat = wasPlayingHere ? { room: link.room, token: tab.get('token') } : null;
+
+/** Exported for tests and the console: `const { game } = await import('./js/main.js')`. */
+export const game = createGame(relay, { room: link.room, seat });
+const { connection, session, pilot, motion } = game;
+
+translatePage();
+showMessages(game);
+const art = await loadArt();
+const canvas = byIdAs('arena', HTMLCanvasElement);
+const renderer = new Renderer(game, art, canvas, byId('field'));
+
+useMouse(game, canvas);
+useTouch(game, canvas, byId('fire'));
+const steerByKeys = useKeyboard(game);
+
+const lobby = new Lobby(game);
+showToolbar(game, new Sound(game));
+showFeed(game, art);
+showGameOver(game, art);
+offerBots(game);
+offerInvite(game);
+const panelsByFrame = [showVitals(game), showScoreboard(game)];
+
+let lastFrame = performance.now();
+
+/** @param {number} now */
+function frame(now) {
+  requestAnimationFrame(frame);
+  const elapsed = Math.max(now - lastFrame, 0);
+  lastFrame = now;
+  steerByKeys(elapsed);
+  pilot.update(now);
+  motion.advance(elapsed);
+  renderer.draw(now);
+  for (const update of panelsByFrame) update(now);
+}
+
+function rememberSeat() {
+  session.on('seated', ({ room, token }) => {
+    tab.set('room', String(room));
+    tab.set('token', token);
+    history.replaceState(null, '', linkToRoom(location.href, room));
+  });
+  session.on('change', () => tab.set('playing', session.phase === 'watching' ? '' : 'yes'));
+}
+
+function followLink() {
+  session.name = link.name || settings.get('name');
+  settings.set('name', session.name);
+  if (link.badRoom) notify(text.noSuchRoom(link.badRoom));
+  if (seat || (link.name && !link.badRoom)) {
+    session.play();
+    focusArena();
+  } else {
+    lobby.open();
+  }
+}
+
+rememberSeat();
+followLink();
+connection.connect();
+requestAnimationFrame(frame);
+// Browsers do not freeze a hidden tab that holds a lock.
+navigator.locks?.request('gopherwar', { mode: 'shared' }, () => new Promise(() => undefined)).catch(() => undefined);

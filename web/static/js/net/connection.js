@@ -1,0 +1,143 @@
+// One WebSocket to the relay, kept alive: it measures the round trip, notices silence, and dials again.
+
+import { Emitter } from '../emitter.js';
+import { Reader, Writer } from '../wire/bytes.js';
+import { decodeMessage, encodeRequest } from '../wire/codec.js';
+import { RELAY } from '../wire/packets.js';
+
+/** @import { Heard, Sent } from '../wire/packets.js' */
+
+/**
+ * @typedef {object} Network
+ * @property {() => WebSocket} dial
+ * @property {() => Promise<boolean>} isUp Whether the relay answers at all.
+ */
+
+const PING_MS = 1000;
+// Silence is counted in pings, not in seconds: a hidden tab's timers may run once a minute, and a
+// laptop's not at all, and neither says anything about the server.
+const MAX_SILENT_PINGS = 6;
+const FIRST_RETRY_MS = 150;
+// Low enough to be back within two seconds of the relay.
+const LAST_RETRY_MS = 1200;
+// A relay that turned us away is not helped by eager retries.
+const TURNED_AWAY_RETRY_MS = 5000;
+const TURNED_AWAY = ['server_full', 'too_fast'];
+const GOODBYES = [...TURNED_AWAY, 'too_slow', 'shutting_down', 'bad_frame', 'replaced'];
+
+/** @typedef {{open: void, closed: void, change: void, roundTrip: number}} ConnectionEvents */
+
+/** @extends {Emitter<ConnectionEvents>} */
+export class Connection extends Emitter {
+  /** @type {Emitter<Heard>} */
+  packets = new Emitter();
+  /** @type {'connecting' | 'open' | 'lost' | 'replaced'} */
+  state = 'connecting';
+  /** The error code with which the relay last closed the connection, or ''. */
+  goodbye = '';
+
+  #network;
+  /** @type {WebSocket | null} */
+  #socket = null;
+  /** @type {ReturnType<typeof setInterval> | undefined} */
+  #pinger;
+  #silentPings = 0;
+  #failures = 0;
+
+  /** @param {Network} network */
+  constructor(network) {
+    super();
+    this.#network = network;
+    this.packets.on('pong', ({ data }) => {
+      this.#failures = 0;
+      this.emit('roundTrip', performance.now() - new Reader(data).number('Float64'));
+    });
+    this.packets.on('error', ({ code }) => {
+      if (GOODBYES.includes(code)) this.#drop(code);
+    });
+  }
+
+  /** Dials now. After the first time, only a player who takes a `replaced` seat back needs to call it. */
+  connect() {
+    if (this.#socket) return;
+    const socket = this.#network.dial();
+    this.#socket = socket;
+    this.#silentPings = 0;
+    this.#pinger = setInterval(() => this.#beat(), PING_MS);
+    socket.binaryType = 'arraybuffer';
+    socket.onopen = () => {
+      this.#become('open', '');
+      this.#ping();
+      this.emit('open');
+    };
+    socket.onmessage = ({ data }) => this.#hear(new Uint8Array(data));
+    socket.onclose = () => this.#drop(this.goodbye);
+    if (this.state === 'replaced') this.#become('connecting', '');
+  }
+
+  /**
+   * Does nothing while the socket is not open: whatever matters is sent again after `open`.
+   * @template {keyof Sent} Name
+   * @param {number} server
+   * @param {Name} name
+   * @param {Sent[Name]} fields
+   */
+  send(server, name, fields) {
+    if (this.state === 'open') this.#socket?.send(encodeRequest(server, name, fields));
+  }
+
+  /** @param {Uint8Array} message */
+  #hear(message) {
+    this.#silentPings = 0;
+    try {
+      for (const { name, fields } of decodeMessage(message)) {
+        if (this.#socket) this.packets.emit(/** @type {keyof Heard} */ (name), fields);
+      }
+    } catch (error) {
+      // The log now has a gap, and only a new snapshot mends that.
+      this.#drop('');
+      throw error;
+    }
+  }
+
+  #beat() {
+    this.#silentPings++;
+    if (this.#silentPings > MAX_SILENT_PINGS) this.#drop('');
+    else this.#ping();
+  }
+
+  #ping() {
+    this.send(RELAY, 'ping', { data: new Writer().number('Float64', performance.now()).finish() });
+  }
+
+  /** @param {string} goodbye */
+  #drop(goodbye) {
+    const socket = this.#socket;
+    if (!socket) return;
+    // A dead peer never finishes the closing handshake, so the close event is not waited for.
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.close();
+    this.#socket = null;
+    clearInterval(this.#pinger);
+    this.#become(goodbye === 'replaced' ? 'replaced' : 'lost', goodbye);
+    this.emit('closed');
+    if (this.state === 'lost') this.#retryLater(TURNED_AWAY.includes(goodbye));
+  }
+
+  /** @param {boolean} turnedAway */
+  #retryLater(turnedAway) {
+    const longest = turnedAway ? TURNED_AWAY_RETRY_MS : Math.min(FIRST_RETRY_MS * 2 ** this.#failures, LAST_RETRY_MS);
+    this.#failures++;
+    // Browsers delay a new WebSocket by many seconds after repeated failures, so ask over HTTP first.
+    const retry = async () => ((await this.#network.isUp()) ? this.connect() : this.#retryLater(false));
+    // The jitter keeps a relay's clients from all returning in the same instant.
+    setTimeout(retry, longest * (0.5 + Math.random() / 2));
+  }
+
+  /** @param {Connection['state']} state @param {string} goodbye */
+  #become(state, goodbye) {
+    this.state = state;
+    this.goodbye = goodbye;
+    this.emit('change');
+  }
+}

@@ -1,0 +1,32 @@
+// The relay's addresses. Each is relative to the page, so a path prefix and a TLS proxy need no setting.
+
+const TIMEOUT_MS = 4000;
+
+export function dial() {
+  const url = new URL('ws/binary', location.href);
+  url.protocol = url.protocol === 'https:' ? 'wss:' : 'ws:';
+  return new WebSocket(url);
+}
+
+export async function isUp() {
+  const response = await request('GET', 'api/rooms');
+  // A proxy answers 502 or the like for a relay that is down.
+  return response !== null && response.status < 500;
+}
+
+/**
+ * @param {number} room
+ * @returns {Promise<{code: string, message?: string} | null>} Why not, or null when a bot is on its way.
+ */
+export async function requestBot(room) {
+  const response = await request('POST', `api/rooms/${room}/bots`);
+  if (!response) return { code: 'unreachable' };
+  if (response.ok) return null;
+  // A relay that is run by hand has no such address, and so no answer in JSON.
+  return response.json().catch(() => ({ code: response.status < 500 ? 'no_bots' : 'unreachable' }));
+}
+
+/** @param {string} method @param {string} path */
+function request(method, path) {
+  return fetch(path, { method, cache: 'no-store', signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => null);
+}

@@ -1,0 +1,37 @@
+// An opponent with one click.
+
+import { onShortcut } from '../input/keyboard.js';
+import { requestBot } from '../net/relay.js';
+import { text } from '../text/language.js';
+import { byId, byIdAs, focusArena } from './dom.js';
+import { notify } from './messages.js';
+
+/** @param {import('../game/game.js').Game} game */
+export function offerBots({ session, world }) {
+  const button = byIdAs('add-bot', HTMLButtonElement);
+  let asking = false;
+
+  const ask = async () => {
+    if (asking || button.disabled) return;
+    asking = true;
+    const refusal = await requestBot(session.room);
+    asking = false;
+    if (!refusal) return notify(text.botComing);
+    const known = new Map(Object.entries(text.botRefusals)).get(refusal.code);
+    notify(known ?? text.serverSays(refusal.message ?? refusal.code));
+  };
+  button.addEventListener('click', ask);
+  byId('alone-bot').addEventListener('click', () => {
+    focusArena();
+    ask();
+  });
+  onShortcut('b', ask);
+
+  const show = () => {
+    button.disabled = !session.live || !world.me;
+    const hasCompany = () => [...world.gophers.values()].some((gopher) => gopher !== world.me && !gopher.visitor);
+    byId('alone').hidden = button.disabled || session.phase !== 'alive' || hasCompany();
+  };
+  session.on('change', show);
+  world.on('roster', show);
+}

@@ -1,0 +1,48 @@
+import { text } from '../text/language.js';
+import { byId, make, nameOf, setText } from './dom.js';
+
+/** @import { Game } from '../game/game.js' */
+/** @import { Gopher } from '../wire/packets.js' */
+
+const ROWS = 6;
+// In a full room the roster changes at nearly every step, and nobody reads that fast.
+const REFRESH_MS = 200;
+
+/**
+ * Shows the best players, and the player's own row wherever it ranks.
+ * @param {Game} game
+ * @returns {(now: number) => void} Call it once a frame.
+ */
+export function showScoreboard({ world }) {
+  let stale = false;
+  let shownAt = -Infinity;
+  world.on('roster', () => {
+    stale = true;
+  });
+
+  return (now) => {
+    if (!stale || now - shownAt < REFRESH_MS) return;
+    stale = false;
+    shownAt = now;
+    const ranking = world.ranking();
+    const rows = ranking.flatMap((gopher, index) => {
+      const own = gopher.id === world.id;
+      return index < ROWS || own ? [row(gopher, index + 1, own)] : [];
+    });
+    byId('scores').hidden = ranking.length === 0;
+    setText(byId('head-count'), text.headCount(ranking.length));
+    byId('score-rows').replaceChildren(...rows);
+  };
+}
+
+/** @param {Gopher} gopher @param {number} rank @param {boolean} own */
+function row(gopher, rank, own) {
+  const who = make('div', '', nameOf(gopher));
+  if (gopher.bot) who.append(make('small', 'badge', text.botBadge));
+  const cells = [String(rank), who, String(gopher.kills), String(gopher.deaths)].map((content) =>
+    make('td', '', content),
+  );
+  const element = make('tr', own ? 'own' : '', ...cells);
+  element.classList.toggle('dead', gopher.life === 0);
+  return element;
+}

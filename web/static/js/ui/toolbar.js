@@ -1,0 +1,44 @@
+// The bar's room name, play button, round-trip time and mute.
+
+import { onShortcut } from '../input/keyboard.js';
+import { text } from '../text/language.js';
+import { byId, focusArena, setText } from './dom.js';
+
+/** @import { Game } from '../game/game.js' */
+
+const SLOW_MS = 150;
+
+/** @param {Game} game @param {import('../sound.js').Sound} sound */
+export function showToolbar({ session, connection }, sound) {
+  session.on('change', () => {
+    setText(byId('room-name'), session.room ? text.room(session.room) : 'Gopher War');
+    byId('join-fight').hidden = session.phase !== 'watching';
+  });
+  byId('join-fight').addEventListener('click', () => {
+    session.play();
+    focusArena();
+  });
+
+  const roundTrip = byId('round-trip');
+  connection.on('roundTrip', (ms) => {
+    setText(roundTrip, `${Math.max(Math.round(ms), 1)} ms`);
+    roundTrip.classList.toggle('slow', ms > SLOW_MS);
+  });
+  connection.on('closed', () => setText(roundTrip, ''));
+
+  const showMute = () => {
+    byId('mute').ariaPressed = String(sound.muted);
+  };
+  const toggleMute = () => {
+    sound.toggleMute();
+    showMute();
+  };
+  showMute();
+  byId('mute').addEventListener('click', toggleMute);
+  onShortcut('m', toggleMute);
+
+  // A clicked button would keep the focus, and then Space would press it again instead of firing.
+  byId('bar').addEventListener('click', ({ detail }) => {
+    if (detail > 0 && byId('bar').contains(document.activeElement)) focusArena();
+  });
+}

@@ -1,0 +1,116 @@
+// What each packet holds. A new packet is a row in PACKETS, and an entry in Sent or Heard.
+
+/** @import { NumberType } from './bytes.js' */
+
+export const VERSION = 1;
+/** The server id of the relay itself. */
+export const RELAY = 0;
+export const LAST_ROOM = 0xfeff;
+export const STEP_MS = 20;
+
+/** A kind of shot, which is also the slot that it flies in. */
+export const Kind = { bomb: 0, missile: 1 };
+export const Charge = { none: 0, charging: 1, charged: 2 };
+export const CHARGE_BITS = 3;
+/** The unit vector of each direction: down, right, up, left. */
+export const DIRECTIONS = [
+  { x: 0, y: 1 },
+  { x: 1, y: 0 },
+  { x: 0, y: -1 },
+  { x: -1, y: 0 },
+];
+
+/**
+ * @typedef {Record<string, NumberType>} Layout Numbers in the order in which they travel.
+ * @typedef {object} Packet
+ * @property {number} type
+ * @property {'map' | 'data' | {fields: Layout} | {records: Layout}} body
+ * @property {number} [size] Set for the types that have no length field.
+ */
+
+/** @type {Layout} */
+const PLACE = { id: 'Uint16', x: 'Uint16', y: 'Uint16', z: 'Uint16' };
+const EMPTY = { fields: {} };
+
+/** @type {Record<string, Packet>} */
+export const PACKETS = {
+  move: { type: 0x01, size: 8, body: { fields: PLACE } },
+  jump: { type: 0x02, size: 8, body: { fields: PLACE } },
+  skill: { type: 0x03, size: 6, body: { fields: { id: 'Uint16', skill_id: 'Uint16', to_id: 'Uint16' } } },
+
+  join: { type: 0x10, body: 'map' },
+  spawn: { type: 0x11, body: 'map' },
+  leave: { type: 0x12, body: EMPTY },
+  charge: { type: 0x13, body: { fields: { state: 'Uint8' } } },
+  fire: { type: 0x14, body: { fields: { kind: 'Uint8', dir: 'Uint8', x: 'Int16', y: 'Int16' } } },
+  ping: { type: 0x18, body: 'data' },
+  rooms: { type: 0x19, body: EMPTY },
+
+  welcome: { type: 0x20, body: 'map' },
+  entered: { type: 0x21, body: 'map' },
+  left: { type: 0x22, body: { records: { id: 'Uint16' } } },
+  moved: { type: 0x23, body: { records: { id: 'Uint16', x: 'Int16', y: 'Int16', state: 'Uint8' } } },
+  fired: {
+    type: 0x24,
+    body: {
+      records: {
+        owner: 'Uint16',
+        slot: 'Uint8',
+        kind: 'Uint8',
+        x: 'Int16',
+        y: 'Int16',
+        vx: 'Int16',
+        vy: 'Int16',
+        life: 'Uint16',
+      },
+    },
+  },
+  tick: { type: 0x25, body: { fields: { n: 'Uint32' } } },
+  missed: { type: 0x26, body: { records: { owner: 'Uint16', slot: 'Uint8' } } },
+  hit: { type: 0x27, body: { records: { target: 'Uint16', owner: 'Uint16', slot: 'Uint8', life: 'Uint16' } } },
+  pong: { type: 0x28, body: 'data' },
+  roomList: { type: 0x29, body: 'map' },
+  ready: { type: 0x2a, body: EMPTY },
+  error: { type: 0x2f, body: 'map' },
+};
+
+/**
+ * @typedef {object} Sent The fields of each packet that the page sends.
+ * @property {{id: number, x: number, y: number, z: number}} move
+ * @property {{version: number, resume?: string}} join
+ * @property {{name?: string}} spawn
+ * @property {{}} leave
+ * @property {{state: number}} charge
+ * @property {{kind: number, dir: number, x: number, y: number}} fire
+ * @property {{data: Uint8Array}} ping
+ * @property {{}} rooms
+ */
+
+/**
+ * @typedef {object} Heard The fields of each packet that the page hears.
+ * @property {Welcome} welcome
+ * @property {Gopher} entered
+ * @property {{records: {id: number}[]}} left
+ * @property {{records: {id: number, x: number, y: number, state: number}[]}} moved
+ * @property {{records: Shot[]}} fired
+ * @property {{n: number}} tick
+ * @property {{records: {owner: number, slot: number}[]}} missed
+ * @property {{records: {target: number, owner: number, slot: number, life: number}[]}} hit
+ * @property {{data: Uint8Array}} pong
+ * @property {{rooms: RoomInfo[] | null}} roomList
+ * @property {{}} ready
+ * @property {Refusal} error
+ */
+
+/**
+ * @typedef {{version: number, room: number, id: number, tick: number, rules: Rules, resume: string, resumed: boolean}} Welcome
+ * @typedef {{id: number, up: boolean, players: number, capacity: number}} RoomInfo
+ * @typedef {{code: string, message: string, server?: number, type?: number}} Refusal
+ * @typedef {{owner: number, slot: number, kind: number, x: number, y: number, vx: number, vy: number, life: number}} Shot
+ * @typedef {{id: number, player: string, name: string, x: number, y: number, life: number, state: number,
+ *   kills: number, deaths: number, visitor?: boolean, bot?: boolean, account?: boolean}} Gopher
+ * @typedef {{width: number, height: number, maxLife: number, maxSize: number, dmgSize: number,
+ *   bombLife: number, bombSize: number, bombSpeed: number, bombFire: number, bombDmg: number,
+ *   missileLife: number, missileSize: number, missileSpeed: number, missileFire: number, missileDmg: number,
+ *   missileCharging: number, missileCharged: number, dmgMessage: string, missileMessage: string}} Rules
+ */

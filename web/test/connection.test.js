@@ -1,0 +1,73 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { start, startAlive } from './fakes.js';
+
+test('comes back within two seconds of the relay, however long it was down, and resumes', async (t) => {
+  const { relay, connection } = startAlive(t);
+  relay.up = false;
+  relay.socket.onclose();
+  await relay.wait(120_000);
+  assert.deepEqual([connection.state, relay.sockets.length], ['lost', 1]);
+  relay.up = true;
+  await relay.wait(1300);
+  assert.equal(relay.sockets.length, 2);
+  relay.socket.onopen();
+  assert.deepEqual(relay.heard(), [[1, 'join', { version: 1, resume: 'token' }]]);
+});
+
+for (const [random, socketsAfter100ms] of [
+  [0, 2],
+  [0.99, 1],
+]) {
+  test(`the retry has jitter: random ${random}`, async (t) => {
+    t.mock.method(Math, 'random', () => random);
+    const { relay } = start(t);
+    relay.socket.onclose();
+    await relay.wait(100);
+    assert.equal(relay.sockets.length, socketsAfter100ms);
+  });
+}
+
+test('stays away after replaced, until the player asks', async (t) => {
+  const { relay, connection } = startAlive(t);
+  relay.say('error', { code: 'replaced', message: '' });
+  await relay.wait(60_000);
+  assert.deepEqual([connection.state, relay.sockets.length], ['replaced', 1]);
+  connection.connect();
+  assert.deepEqual([connection.state, relay.sockets.length], ['connecting', 2]);
+});
+
+test('a full server is left alone for seconds, and the reason is kept', async (t) => {
+  const { relay, connection } = start(t);
+  relay.say('error', { code: 'server_full', message: '' });
+  await relay.wait(2400);
+  assert.deepEqual([connection.goodbye, relay.sockets.length], ['server_full', 1]);
+  await relay.wait(2700);
+  assert.equal(relay.sockets.length, 2);
+});
+
+test('gives up on a server that ignores its pings', async (t) => {
+  const { relay, connection } = start(t);
+  await relay.wait(7000);
+  assert.equal(connection.state, 'lost');
+  assert.equal(relay.sockets[0].close.mock.callCount(), 1);
+});
+
+test('ten minutes with one timer a minute is not silence', async (t) => {
+  const { relay, connection } = start(t);
+  let now = 0;
+  t.mock.method(performance, 'now', () => now);
+  t.mock.method(Date, 'now', () => now);
+  for (; now < 600_000; now += 60_000) {
+    await relay.wait(1000);
+    relay.say('pong', { data: new Uint8Array(8) });
+  }
+  assert.deepEqual([connection.state, relay.sockets.length], ['open', 1]);
+});
+
+test('a packet that cannot be read costs the socket, not the page', async (t) => {
+  const { relay } = start(t);
+  assert.throws(() => relay.socket.onmessage({ data: Uint8Array.of(0, 0x25, 0, 4).buffer }), { code: 'bad_frame' });
+  await relay.wait(200);
+  assert.equal(relay.sockets.length, 2);
+});

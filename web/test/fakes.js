@@ -1,0 +1,101 @@
+// A game whose socket is held by the test, which plays the relay.
+
+import { createGame } from '../static/js/game/game.js';
+import { decodeMessage, encodePacket } from '../static/js/wire/codec.js';
+
+// biome-ignore format: three groups of rules
+export const RULES = {
+  width: 1920, height: 1080, maxLife: 5, maxSize: 100, dmgSize: 12, dmgMessage: 'Ouch...', missileMessage: 'Help me!!',
+  bombLife: 30, bombSize: 30, bombSpeed: 20, bombFire: 24, bombDmg: 1,
+  missileLife: 40, missileSize: 50, missileSpeed: 32, missileFire: 36, missileDmg: 4, missileCharging: 300, missileCharged: 700,
+};
+
+export const ME = 1024;
+
+export const gopher = (id, fields) => ({
+  id,
+  player: `p${id}`,
+  name: `g${id}`,
+  x: 500,
+  y: 500,
+  life: 5,
+  state: 0,
+  kills: 0,
+  deaths: 0,
+  ...fields,
+});
+export const bomb = (owner, fields) => ({
+  owner,
+  slot: 0,
+  kind: 0,
+  x: 500,
+  y: 500,
+  vx: 20,
+  vy: 0,
+  life: 30,
+  ...fields,
+});
+
+/** Starts a game on mocked timers, with its first socket open. */
+export function start(t, options = { room: 1 }) {
+  t.mock.timers.enable({ apis: ['setTimeout', 'setInterval'] });
+  let sent = [];
+  const relay = {
+    up: true,
+    sockets: [],
+    get socket() {
+      return this.sockets.at(-1);
+    },
+    say(name, fields = {}) {
+      this.socket.onmessage({ data: encodePacket(name, fields).buffer });
+    },
+    welcome(gophers = [], fields = {}) {
+      this.say('welcome', {
+        version: 1,
+        room: 1,
+        id: ME,
+        tick: 0,
+        rules: RULES,
+        resume: 'token',
+        resumed: false,
+        ...fields,
+      });
+      for (const entered of gophers) this.say('entered', entered);
+      this.say('ready');
+    },
+    /** What the page has sent to rooms since the last call, as [room, name, fields]. */
+    heard() {
+      const toRooms = sent.filter(([server]) => server !== 0);
+      sent = [];
+      return toRooms;
+    },
+    async wait(ms) {
+      for (let passed = 0; passed < ms; passed += 10) {
+        t.mock.timers.tick(10);
+        await null;
+      }
+    },
+  };
+  const send = (bytes) => {
+    for (const { name, fields } of decodeMessage(bytes.subarray(2)))
+      sent.push([bytes[0] * 256 + bytes[1], name, fields]);
+  };
+  const dial = () => {
+    relay.sockets.push({ send, close: t.mock.fn() });
+    return relay.socket;
+  };
+  const game = createGame({ dial, isUp: async () => relay.up }, options);
+  game.connection.connect();
+  relay.socket.onopen();
+  return { ...game, relay };
+}
+
+/** Starts a game in which the player is alive at 500, 500 in room 1. */
+export function startAlive(t, others = []) {
+  const game = start(t);
+  game.session.play();
+  game.relay.welcome(others);
+  game.relay.say('entered', gopher(ME));
+  game.relay.heard();
+  return game;
+}
