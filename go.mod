@@ -20,6 +20,7 @@ require (
 )
 
 require (
+	github.com/HdrHistogram/hdrhistogram-go v1.4.0 // indirect
 	github.com/agnivade/levenshtein v1.2.2 // indirect
 	github.com/lmittmann/tint v1.2.1 // indirect
 	github.com/yeqown/go-qrcode/v2 v2.3.0 // indirect
@@ -27,3 +28,5 @@ require (
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/term v0.48.0 // indirect
 )
+
+ignore ./web/node_modules

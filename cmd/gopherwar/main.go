@@ -1,0 +1,70 @@
+// Gopherwar runs a Gopher War server, any one of its parts, or a client for the command line.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+type commands struct {
+	Serve    serveCmd    `cmd:"" default:"withargs" help:"Run a relay and its rooms, and restart any that dies. This is the default."`
+	Relaysvr relaysvrCmd `cmd:"" help:"Run the relay alone."`
+	Gmsvr    gmsvrCmd    `cmd:"" help:"Run one room alone."`
+	Send     sendCmd     `cmd:"" help:"Send packets to a server, and print what it answers."`
+	Bots     botsCmd     `cmd:"" help:"Let bots play in a room of any server."`
+	Config   configCmd   `cmd:"" help:"Print the default settings as a config file, or check a file."`
+}
+
+const (
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	command, err := newParser().Parse(args)
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "gopherwar: %v\nAdd --help to see the flags, with examples.\n", err)
+		return exitUsage
+	}
+	stopSignals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		stopSignals = append(stopSignals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals...)
+	defer stop()
+	command.BindTo(ctx, (*context.Context)(nil))
+	if err := command.Run(); err != nil {
+		fmt.Fprintln(os.Stderr, "gopherwar:", err)
+		return exitFailed
+	}
+	return 0
+}
+
+func newParser() *kong.Kong {
+	return kong.Must(&commands{},
+		kong.Name("gopherwar"),
+		kong.Description("Gopher War: a multiplayer game, and the relay and rooms that serve it."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Help(printHelp),
+	)
+}
+
+// printHelp follows the list of commands with the default command's help, since most people never type its name.
+func printHelp(options kong.HelpOptions, ctx *kong.Context) error {
+	if err := kong.DefaultHelpPrinter(options, ctx); err != nil || ctx.Selected() != nil {
+		return err
+	}
+	serve, err := kong.Trace(ctx.Kong, []string{"serve"})
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(ctx.Stdout)
+	return kong.DefaultHelpPrinter(options, serve)
+}

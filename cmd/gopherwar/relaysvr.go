@@ -1,0 +1,203 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gopherwar/gopherwar/cmd/internal/bots"
+	"github.com/gopherwar/gopherwar/cmd/internal/config"
+	"github.com/gopherwar/gopherwar/cmd/internal/listen"
+	"github.com/gopherwar/gopherwar/cmd/internal/logs"
+	"github.com/gopherwar/gopherwar/cmd/internal/site"
+	"github.com/gopherwar/gopherwar/cmd/internal/supervisor"
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/relaysvr"
+)
+
+type relaysvrCmd struct {
+	frontFlags
+	Rooms *int     `placeholder:"N" help:"Route to rooms 1 to N at their default addresses (default: 4, or none with --room)."`
+	Room  []string `placeholder:"N=ADDR" help:"Route to room N at this address, which is its --link."`
+	partFlags
+}
+
+// relaySetup is what a supervised relay is told.
+type relaySetup struct {
+	partSetup
+	frontSetup
+	Rooms     map[proto.ServerID]string
+	HTTP, TCP []listen.Socket
+}
+
+func (*relaysvrCmd) Help() string {
+	return `Start it before or after the rooms. It keeps dialling those that are down.
+
+Examples:
+
+	gopherwar relaysvr
+	gopherwar relaysvr --rooms 2 --lan
+	gopherwar relaysvr --room 1=10.0.0.7:4101 --room 2=10.0.0.8:4102 --secret-file secret`
+}
+
+func (c *relaysvrCmd) Run(ctx context.Context) error {
+	output := openLog()
+	defer output.Close()
+	if c.Supervised {
+		return runSupervisedRelay(ctx, output)
+	}
+
+	log := logs.New(output, c.level())
+	rooms, err := c.roomAddresses()
+	if err != nil {
+		return err
+	}
+	file, err := config.Load(c.Config)
+	if err != nil {
+		return err
+	}
+	front, err := c.open(file, log)
+	if err != nil {
+		return err
+	}
+	part, err := c.setup(log)
+	if err != nil {
+		return err
+	}
+	relay, err := newRelay(front.frontSetup, relaysvr.Config{
+		HTTP: front.http.Listeners, TCP: front.tcp.Listeners, Rooms: rooms, Secret: part.Secret, Log: log,
+	})
+	if err != nil {
+		return err
+	}
+	firstRoom := slices.Min(slices.Collect(maps.Keys(rooms)))
+	fmt.Print(front.banner("The relay is ready, and links to each room once that runs. Ctrl-C stops it.", firstRoom, c.LAN))
+	return relay.run(ctx)
+}
+
+func (c *relaysvrCmd) roomAddresses() (rooms map[proto.ServerID]string, err error) {
+	switch {
+	case c.Rooms != nil:
+		rooms, err = firstRooms(*c.Rooms)
+	case len(c.Room) == 0:
+		rooms, err = firstRooms(defaultRooms)
+	default:
+		rooms = map[proto.ServerID]string{}
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, flag := range c.Room {
+		number, addr, _ := strings.Cut(flag, "=")
+		id, err := config.ParseRoom(number)
+		if err != nil {
+			return nil, fmt.Errorf("--room %s: %w; write it like --room 2=10.0.0.7:4102", flag, err)
+		}
+		if rooms[id] != "" {
+			return nil, fmt.Errorf("--room names room %d twice; a room has one address", id)
+		}
+		rooms[id] = addr
+	}
+	for id, given := range rooms {
+		if rooms[id], err = linkAddress(id, given); err != nil {
+			return nil, fmt.Errorf("--room %d: %w", id, err)
+		}
+	}
+	return rooms, nil
+}
+
+func runSupervisedRelay(ctx context.Context, output io.Writer) error {
+	var setup relaySetup
+	parent, err := supervisor.Attach(&setup)
+	if err != nil {
+		return err
+	}
+	base := relaysvr.Config{Rooms: setup.Rooms, Secret: setup.Secret, Log: logs.New(output, setup.LogLevel), Heartbeat: parent.Heartbeat}
+	if base.HTTP, err = listen.Inherit(setup.HTTP); err != nil {
+		return err
+	}
+	if base.TCP, err = listen.Inherit(setup.TCP); err != nil {
+		return err
+	}
+	ids := map[string]proto.ServerID{}
+	for id := range setup.Rooms {
+		ids[roomName(id)] = id
+	}
+	relay, err := newRelay(setup.frontSetup, base)
+	if err != nil {
+		return err
+	}
+	ctx = parent.Watch(ctx, func(name, addr string) {
+		if id, isRoom := ids[name]; isRoom {
+			relay.SetRoom(id, addr)
+		}
+	})
+	go func() {
+		if relay.awaitRooms(ctx) {
+			parent.Ready("")
+		}
+	}()
+	return relay.run(ctx)
+}
+
+// relay is the relay with the pages and bots that it serves.
+type relay struct {
+	*relaysvr.Server
+	summoner *bots.Summoner
+}
+
+// newRelay completes a config that already has its listeners, rooms and log.
+func newRelay(front frontSetup, base relaysvr.Config) (*relay, error) {
+	routes, err := openSite(front.Folders, base.Log)
+	if err != nil {
+		return nil, err
+	}
+	if front.TLS != nil {
+		if base.TLS, err = front.TLS.Serve(base.Log); err != nil {
+			return nil, err
+		}
+	}
+	base.Site, base.Origins, base.Proxies, base.Limits, base.Portable = routes, front.Origins, front.Proxies, front.Limits, front.Portable
+	server, err := relaysvr.New(base)
+	if err != nil {
+		return nil, err
+	}
+	summoner := bots.NewSummoner(server.Dial, base.Log)
+	routes.Handle("POST /api/rooms/{room}/bots", summoner)
+	return &relay{server, summoner}, nil
+}
+
+// openSite does without folders that have gone bad since they were checked, so that they cannot stop a restart.
+func openSite(folders site.Folders, log *slog.Logger) (*http.ServeMux, error) {
+	routes, err := site.New(folders)
+	if err != nil {
+		log.Warn("serving only the built-in page and pictures", "why", err)
+		return site.New(site.Folders{})
+	}
+	return routes, nil
+}
+
+func (r *relay) run(ctx context.Context) error {
+	defer r.summoner.Close()
+	return r.Run(ctx)
+}
+
+// awaitRooms reports whether all rooms were up before ctx ended.
+func (r *relay) awaitRooms(ctx context.Context) bool {
+	for pause := 2 * time.Millisecond; ; pause = min(pause*5/4, time.Second) {
+		if !slices.ContainsFunc(r.Rooms().Rooms, func(room proto.RoomInfo) bool { return !room.Up }) {
+			return true
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return false
+		}
+	}
+}

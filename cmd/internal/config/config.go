@@ -1,0 +1,164 @@
+// Package config reads and prints the server's TOML file.
+// It knows no setting by name: the servers' Settings tables drive it.
+package config
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/netip"
+	"slices"
+	"strconv"
+
+	"github.com/gopherwar/gopherwar/cmd/internal/textfile"
+	"github.com/gopherwar/gopherwar/gmsvr"
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/relaysvr"
+)
+
+// Config is a checked config file, with the defaults filled in.
+type Config struct {
+	Origins []string
+	Proxies []netip.Prefix
+	Limits  relaysvr.Limits
+	// Rules hold in every room that has no entry in Rooms.
+	Rules gmsvr.Settings
+	Rooms map[proto.ServerID]gmsvr.Settings
+}
+
+// Default returns the config of a server without a file.
+func Default() Config {
+	return Config{Limits: relaysvr.DefaultLimits(), Rules: gmsvr.DefaultSettings(), Rooms: map[proto.ServerID]gmsvr.Settings{}}
+}
+
+// Room returns the settings of one room.
+func (c Config) Room(id proto.ServerID) gmsvr.Settings {
+	if settings, own := c.Rooms[id]; own {
+		return settings
+	}
+	return c.Rules
+}
+
+// Load reads a file. An empty path gives the defaults. An error names the file, the line and the key.
+func Load(path string) (Config, error) {
+	if path == "" {
+		return Default(), nil
+	}
+	text, err := textfile.Read(path)
+	if err != nil {
+		return Config{}, fmt.Errorf("cannot read the config file: %w; `gopherwar config` prints one to start from", err)
+	}
+	return parse(path, text)
+}
+
+func parse(name string, text []byte) (Config, error) {
+	root, err := parseDocument(name, text)
+	if err != nil {
+		return Config{}, err
+	}
+	c := Default()
+	var rooms []node
+	for _, n := range root.children() {
+		switch n.key() {
+		case "origins":
+			c.Origins, err = readList(n, ParseOrigin)
+		case "proxies":
+			c.Proxies, err = readList(n, ParseProxy)
+		case "limits":
+			c.Limits, err = readTable(n, c.Limits)
+		case "rules":
+			c.Rules, err = readTable(n, c.Rules)
+		case "room":
+			rooms, err = n.children(), n.mustBeTable("[room.2]")
+		default:
+			err = n.unknown(topKeys)
+		}
+		if err != nil {
+			return Config{}, err
+		}
+	}
+	// A room's table lies over [rules], wherever in the file that stands.
+	for _, n := range rooms {
+		id, err := ParseRoom(n.key())
+		if err != nil {
+			return Config{}, n.errorf("%s: %v; a room's own table is headed like [room.2]", n, err)
+		}
+		if _, twice := c.Rooms[id]; twice {
+			return Config{}, n.errorf("%s is a second table for room %d; merge them", n, id)
+		}
+		if c.Rooms[id], err = readTable(n, c.Rules); err != nil {
+			return Config{}, err
+		}
+	}
+	return c, nil
+}
+
+// RoomIDs lists the rooms that have settings of their own, in order.
+func (c Config) RoomIDs() []proto.ServerID { return slices.Sorted(maps.Keys(c.Rooms)) }
+
+// ParseRoom reads a room's id.
+func ParseRoom(text string) (proto.ServerID, error) {
+	id, err := strconv.ParseUint(text, 10, 16)
+	if err != nil || !proto.ServerID(id).IsRoom() {
+		return 0, fmt.Errorf("%q is not a room's number, from %d to %d", text, proto.FirstRoom, proto.LastRoom)
+	}
+	return proto.ServerID(id), nil
+}
+
+// table is a struct of settings whose JSON names are their keys.
+type table interface {
+	Settings() []proto.Setting
+	Check() error
+}
+
+// readTable returns base with the node's values laid over it.
+func readTable[T table](n node, base T) (T, error) {
+	if err := n.mustBeTable("[" + n.String() + "]"); err != nil {
+		return base, err
+	}
+	settings := base.Settings()
+	for _, child := range n.children() {
+		i := slices.IndexFunc(settings, func(s proto.Setting) bool { return s.Key == child.key() })
+		if i < 0 {
+			return base, child.unknown(keys(settings))
+		}
+		if err := child.mustFit(settings[i]); err != nil {
+			return base, err
+		}
+	}
+	encoded, err := json.Marshal(n.value)
+	if err == nil {
+		err = json.Unmarshal(encoded, &base)
+	}
+	if err == nil {
+		err = base.Check()
+	}
+	if bad, ok := errors.AsType[*proto.SettingError](err); ok {
+		at := n.child(bad.Key)
+		return base, at.errorf("%s %s", at, bad.Problem)
+	} else if err != nil {
+		return base, n.errorf("%s: %v", n, err)
+	}
+	return base, nil
+}
+
+func readList[T any](n node, parse func(string) (T, error)) ([]T, error) {
+	values, ok := n.value.([]any)
+	if !ok {
+		return nil, n.errorf(`%s is %s, but must be a list, as in %s = ["...", "..."]`, n, kind(n.value), n)
+	}
+	var list []T
+	for _, value := range values {
+		text, ok := value.(string)
+		if !ok {
+			return nil, n.errorf("%s holds %s, but must hold only text in quotes", n, kind(value))
+		}
+		item, err := parse(text)
+		if err != nil {
+			return nil, n.errorf("%s: %v", n, err)
+		}
+		list = append(list, item)
+	}
+	return list, nil
+}

@@ -1,0 +1,85 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/gopherwar/gopherwar/proto"
+)
+
+var (
+	listKeys = []string{"origins", "proxies"}
+	topKeys  = append([]string{"rules", "room", "limits"}, listKeys...)
+)
+
+func keys(settings []proto.Setting) []string {
+	var keys []string
+	for _, s := range settings {
+		keys = append(keys, s.Key)
+	}
+	return keys
+}
+
+// unknown explains a key that is not among those known at its place.
+func (n node) unknown(known []string) error {
+	key, cure := n.key(), "`gopherwar config` lists them all"
+	switch defaults := Default(); {
+	case slices.Contains(keys(defaults.Rules.Settings()), key):
+		cure = "it belongs under [rules] or [room.N]"
+	case slices.Contains(keys(defaults.Limits.Settings()), key):
+		cure = "it belongs under [limits]"
+	case slices.Contains(listKeys, key):
+		cure = "it belongs at the top of the file, above the first [table]"
+	case nearest(key, known) != "":
+		cure = "did you mean " + nearest(key, known) + "?"
+	}
+	return n.errorf("%q is not a setting; %s", n, cure)
+}
+
+// nearest returns the known key that a mistyped one most likely means, or "".
+func nearest(key string, known []string) (best string) {
+	plain := strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(key))
+	limit := 1 + min(max(2, len(plain)/3), 4)
+	for _, candidate := range known {
+		if distance := levenshtein.ComputeDistance(plain, strings.ToLower(candidate)); distance < limit {
+			best, limit = candidate, distance
+		}
+	}
+	return best
+}
+
+func (n node) mustBeTable(heading string) error {
+	if _, ok := n.value.(map[string]any); !ok {
+		return n.errorf("%s is %s, but must be a table, headed like %s", n, kind(n.value), heading)
+	}
+	return nil
+}
+
+// mustFit checks that the value has the setting's type. Ranges are for the server's own Check.
+func (n node) mustFit(setting proto.Setting) error {
+	if kind(n.value) != kind(setting.Value) {
+		return n.errorf("%s is %s, but must be %s, as in %s", n, kind(n.value), kind(setting.Value), assignment(setting.Key, setting.Value))
+	}
+	return nil
+}
+
+func kind(value any) string {
+	switch value.(type) {
+	case int, int64:
+		return "a whole number"
+	case float64:
+		return "a decimal number"
+	case string:
+		return "text in quotes"
+	case bool:
+		return "true or false"
+	case []any:
+		return "a list"
+	case map[string]any:
+		return "a table"
+	default:
+		return "a date or time"
+	}
+}

@@ -1,0 +1,34 @@
+package config
+
+import (
+	"fmt"
+	"net/netip"
+	"net/url"
+	"strings"
+)
+
+// ParseOrigin checks an allowed WebSocket origin, and returns it as a browser would send it.
+func ParseOrigin(text string) (string, error) {
+	if text == "*" {
+		return text, nil
+	}
+	origin := strings.ToLower(strings.TrimSuffix(text, "/"))
+	u, err := url.Parse(origin)
+	if err != nil || u.Hostname() == "" || strings.Contains(u.Host, "*") || origin != "http://"+u.Host && origin != "https://"+u.Host {
+		return "", fmt.Errorf(`%q is not an origin; write "https://HOST" or "http://HOST:PORT" with no path, or "*" for all`, text)
+	}
+	return origin, nil
+}
+
+// ParseProxy reads a proxy's IP address, or a range of them.
+func ParseProxy(text string) (netip.Prefix, error) {
+	if addr, err := netip.ParseAddr(text); err == nil {
+		addr = addr.Unmap()
+		return netip.PrefixFrom(addr, addr.BitLen()), nil
+	}
+	prefix, err := netip.ParsePrefix(text)
+	if err != nil {
+		return prefix, fmt.Errorf(`%q is not an IP address or range; write it like "127.0.0.1" or "10.0.0.0/8"`, text)
+	}
+	return prefix.Masked(), nil
+}
