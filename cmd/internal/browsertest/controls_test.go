@@ -1,0 +1,124 @@
+package browsertest
+
+import (
+	"testing"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+func TestDuelBetweenTwoPages(t *testing.T) {
+	server := startServer(t, "--rooms", "1")
+	ann := open(t, server.URL)
+	ann.sees("#rooms", "0 players")
+	ann.typeKeys("Ann" + kb.Enter)
+	ann.wait(`pilot.active`)
+	bob := play(t, server.URL+"/?name=Bob")
+
+	gun, target := ann.moveTo(600, 500), bob.moveTo(900, 500)
+	ann.wait(`named('Bob')?.x === 900`)
+	ann.clickAt(gun)
+	bob.wait(`$('#life').ariaLabel === 'Life 4 of 5'`)
+
+	ann.press(gun)
+	bob.wait(`named('Ann').state === 2`)
+	ann.sees("#missile", "Ready")
+	ann.release(gun)
+	bob.sees("#game-over", "got you with a missile")
+	ann.wait(`/Ann\s+Bob/.test(shown('#feed')) && /Ann\s+1\s+0\s+2\s+Bob\s+0\s+1/.test(shown('#scores'))`)
+
+	bob.sees("#game-over-prompt", "continue")
+	bob.clickAt(target)
+	ann.wait(`named('Bob').life === 5 && named('Bob').x === 900`)
+	bob.check(`!shown('#game-over') && motion.flights.size === 0`)
+}
+
+func TestKeyboard(t *testing.T) {
+	server := startServer(t, "--rooms", "1")
+	p := play(t, server.URL+"/?name=Kay")
+	p.moveTo(100, 500)
+	p.keyDown("KeyW")
+	p.wait(`world.me.y === 0`)
+	p.keyUp("KeyW")
+	p.keyDown("ArrowLeft")
+	p.wait(`world.me.x === 0`)
+	p.keyUp("ArrowLeft")
+
+	// A tap turns the gopher, and moves it by too little to miss.
+	rival := addRival(t, server, "Rex", 0, 500)
+	p.typeKeys(kb.ArrowDown + " ")
+	p.wait(`named('Rex')?.life === 4`)
+	p.keyDown("Space")
+	p.sees("#missile", "Ready")
+	p.keyUp("Space")
+	p.wait(`named('Rex').life === 0`)
+
+	rival.Close()
+	addRival(t, server, "Max", 1900, 1000).kill(p)
+	p.typeKeys("x")
+	p.wait(`world.me.life === 5 && !shown('#game-over')`)
+}
+
+func TestTouch(t *testing.T) {
+	server := startServer(t, "--rooms", "1")
+	p := play(t, server.URL+"/?name=Tom", chromedp.EmulateViewport(390, 844, chromedp.EmulateMobile, chromedp.EmulateTouch))
+	p.check(`viewport.turned && document.documentElement.scrollWidth <= innerWidth`)
+
+	// A finger lands on the gopher and drags it down the screen, which in the turned arena is to the right.
+	start := eval[point](p, `({ x: world.me.x, y: world.me.y })`)
+	finger := p.onScreen(int(start.X), int(start.Y))
+	p.touch(input.DispatchTouchEventTypeTouchStart, finger)
+	for _, finger = range []point{{200, 500}, {200, 300}, {200, 330}} {
+		p.touch(input.DispatchTouchEventTypeTouchMove, finger)
+	}
+	p.touch(input.DispatchTouchEventTypeTouchEnd, finger)
+	p.wait(`pilot.direction === 1 && world.me.x === Math.round(pilot.x)`)
+	at := eval[point](p, `({ x: world.me.x, y: world.me.y })`)
+	if above := finger.Y - p.onScreen(int(at.X), int(at.Y)).Y; above < 50 || above > 80 {
+		t.Errorf("the gopher is %.0f px above the finger, want it just clear of it", above)
+	}
+
+	addRival(t, server, "Rex", int(at.X)+300, int(at.Y))
+	p.tap(point{100, 600})
+	p.wait(`named('Rex')?.life === 4`)
+	button := p.middleOf("#fire")
+	p.touch(input.DispatchTouchEventTypeTouchStart, button)
+	p.wait(`world.me.state === 2`)
+	p.touch(input.DispatchTouchEventTypeTouchEnd, button)
+	p.wait(`named('Rex').life === 0`)
+
+	addRival(t, server, "Max", 1900, 1000).kill(p)
+	p.tap(point{100, 600})
+	p.wait(`world.me.life === 5`)
+}
+
+func TestNothingSticks(t *testing.T) {
+	server := startServer(t, "--rooms", "1")
+	p := play(t, server.URL+"/?name=Ann")
+	at := p.moveTo(600, 500)
+	for _, interrupt := range []func(){
+		func() {
+			p.mouse(input.DispatchMouseEventTypeMousePressed, at, input.MouseButtonRight, 3)
+			p.mouse(input.DispatchMouseEventTypeMouseReleased, at, input.MouseButtonRight, 1)
+		},
+		func() { p.check(`dispatchEvent(new Event('blur'))`) },
+		func() { p.release(point{-40, -40}) },
+	} {
+		p.press(at)
+		p.wait(`world.me.state !== 0`)
+		interrupt()
+		p.wait(`world.me.state === 0 && pilot.progress === 0`)
+		p.release(at)
+	}
+
+	p.moveTo(0, 500)
+	p.keyDown("ArrowRight")
+	p.wait(`pilot.x > 0`)
+	p.check(`await (async (frame) => {
+		dispatchEvent(new Event('blur'));
+		const { x } = pilot;
+		await frame().then(frame);
+		return pilot.x === x;
+	})(() => new Promise(requestAnimationFrame))`)
+}

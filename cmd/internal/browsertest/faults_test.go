@@ -1,0 +1,91 @@
+package browsertest
+
+import (
+	"testing"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+
+	"github.com/gopherwar/gopherwar/proto"
+)
+
+func TestRidesThroughKills(t *testing.T) {
+	server := startServer(t, "--rooms", "1")
+	p := play(t, server.URL+"/?name=Ann")
+	p.expectsOutage.Store(true)
+	p.moveTo(600, 500)
+	p.wait(`world.me.x === 600`)
+	addRival(t, server, "Rex", 300, 500).Fire(proto.Bomb, proto.Right, 300, 500)
+	p.wait(`world.me.life === 4`)
+	id := eval[int](p, `world.id`)
+
+	// The trouble may be over before a poll could see it, so the page keeps a record.
+	eval[chromedp.Void](p, `session.on('change', () => window.said += shown('#trouble'))`)
+	for i, c := range []struct{ child, says, neverSays string }{
+		{"gmsvr1", "This room is down", "Disconnected"},
+		{"relaysvr", "Disconnected", "another tab"},
+	} {
+		eval[chromedp.Void](p, `window.said = ''`)
+		server.Kill(c.child)
+		p.wait(`said.includes(%q) && pilot.active && !shown('#trouble') && named('Rex')`, c.says)
+		p.check(`!said.includes(%q)`, c.neverSays)
+		p.check(`world.id === %d && world.me.life === %d && world.gophers.size === 2`, id, 4)
+
+		// It still steers and fires.
+		gun := p.moveTo(40+i, 500)
+		p.clickAt(gun)
+		p.wait(`named('Rex').life === %d`, 4-i)
+	}
+}
+
+func TestNoticesAFrozenRelay(t *testing.T) {
+	t.Parallel() // it mostly waits
+	server := startServer(t, "--rooms", "1")
+	p := play(t, server.URL+"/?name=Ann")
+	p.expectsOutage.Store(true)
+	id := eval[int](p, `world.id`)
+
+	// The supervisor would replace a frozen relay, and the closed socket would give it away.
+	relay := server.Child("relaysvr")
+	server.Freeze()
+	relay.Freeze()
+	t.Cleanup(relay.Thaw)
+	t.Cleanup(server.Thaw)
+	p.sees("#trouble", "Disconnected")
+	relay.Thaw()
+	server.Thaw()
+	p.wait(`pilot.active && world.id === %d && world.gophers.size === 1`, id)
+}
+
+func TestReplacedTabWaitsToBeAsked(t *testing.T) {
+	server := startServer(t, "--rooms", "1")
+	first := play(t, server.URL+"/?name=Ann")
+
+	// Duplicating a tab copies its session storage, and with that its seat.
+	copyStorage := `Object.assign(sessionStorage, ` + eval[string](first, `JSON.stringify({ ...sessionStorage })`) + `)`
+	second := play(t, server.URL+"/?room=1",
+		command(page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: copyStorage}))
+	first.sees("#trouble", "another tab")
+	second.check(`world.me.name === 'Ann' && world.gophers.size === 1`)
+
+	first.click("#take-back")
+	first.wait(`pilot.active`)
+	second.sees("#trouble", "another tab")
+}
+
+func TestHiddenTabCatchesUp(t *testing.T) {
+	server := startServer(t, "--rooms", "1")
+	p := play(t, server.URL+"/?name=Ann")
+	p.moveTo(100, 100)
+	rival := addRival(t, server, "Rex", 300, 500)
+	eval[chromedp.Void](p, `connection.on('closed', () => console.error('the hidden tab lost its socket'))`)
+
+	newTab(t, p.ctx, chromedp.WithNewWindow(false)).do(command(page.BringToFront, cdp.Empty{}))
+	p.wait(`document.hidden`)
+	rival.Move(1500, 800)
+	p.wait(`named('Rex')?.x === 1500`)
+	p.check(`colorAt(1500, 800) === '0,0,0,0'`)
+	p.do(command(page.BringToFront, cdp.Empty{}))
+	p.wait(`colorAt(1500, 800) !== '0,0,0,0'`)
+}

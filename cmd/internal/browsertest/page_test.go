@@ -1,0 +1,137 @@
+package browsertest
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/gopherwar/gopherwar/cmd/internal/testserver"
+)
+
+func TestLobbyByKeyboard(t *testing.T) {
+	server := startServer(t, "--rooms", "2")
+	p := open(t, server.URL)
+	p.sees("#rooms", "Room 2")
+	addRival(t, server, "Rex", 900, 500)
+	p.sees(".room:first-child", "1 player")
+
+	p.typeKeys("Wam" + kb.Tab + kb.ArrowRight + kb.Tab + kb.Enter)
+	p.wait(`pilot.active && session.room === 2 && world.me.name === 'Wam' && location.search === '?room=2'`)
+	p.check(`$('#mute').ariaPressed === 'false'`)
+	p.typeKeys("m")
+
+	id := eval[int](p, `world.id`)
+	p.do(chromedp.Reload())
+	p.wait(`pilot.active && world.id === %d && world.gophers.size === 1`, id)
+	p.check(`$('#mute').ariaPressed === 'true' && !shown('#lobby')`)
+
+	p.typeKeys(kb.Escape)
+	p.wait(`$('#name').value === 'Wam'`)
+	p.click(".room:first-child")
+	p.click("#watch")
+	p.wait(`session.live && session.room === 1 && named('Rex') && !world.me`)
+	p.click("#join-fight")
+	p.wait(`pilot.active && world.me.name === 'Wam'`)
+	p.typeKeys(kb.Escape)
+	p.click("#watch")
+	p.wait(`session.live && world.gophers.size === 1 && shown('#join-fight')`)
+}
+
+func TestLinks(t *testing.T) {
+	server := startServer(t, "--rooms", "2")
+	p := open(t, server.URL+"/?fbclid=x")
+	p.wait(`session.live && shown('#lobby') && !shown('#notice')`)
+	for _, c := range []struct{ query, condition string }{
+		{"name=Ann%20Lee&room=2", `world.me?.name === 'Ann_Lee' && shown('#room-name') === 'Room 2'`},
+		{"name=100%", `world.me?.name === '100%'`},
+		{"room=two", `shown('#notice').includes('no room two') && shown('#lobby')`},
+		{"name=Ann&room=99", `shown('#notice').includes('no room 99') && shown('#lobby') && session.live && !world.me`},
+	} {
+		p.do(chromedp.Navigate(server.URL + "/?" + c.query))
+		p.wait("%s", c.condition)
+	}
+}
+
+func TestNamesStayText(t *testing.T) {
+	const name = `<img/src=x/onerror=f()>`
+	server := startServer(t, "--rooms", "1")
+	p := play(t, server.URL+"/?name="+url.QueryEscape(`<img src=x onerror=alert(1)>`))
+	addRival(t, server, name, 1900, 1000).kill(p)
+	p.sees("#scores", "<img_src=x_onerror=alert")
+	for _, place := range []string{"#scores", "#feed", "#game-over"} {
+		p.sees(place, name)
+	}
+	p.check(`!$('img[src^=x]')`)
+}
+
+func TestOneClickBringsABot(t *testing.T) {
+	server := startServer(t, "--rooms", "1")
+	p := play(t, server.URL+"/?name=Ann")
+	p.click("#alone-bot")
+	p.sees("#scores", "BOT")
+	p.wait(`!shown('#alone') && [...world.shots.values()].some((shot) => world.gophers.get(shot.owner).bot)`)
+}
+
+func TestThemeReplacesTheGopher(t *testing.T) {
+	picture := writeFile(t, "target.svg", `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><path d="M0 0h9v9H0z" fill="#f0f"/></svg>`)
+	server := startServer(t, "--rooms", "1", "--images", filepath.Dir(picture))
+	p := play(t, server.URL+"/?name=Ann", chromedp.EmulateViewport(600, 400, chromedp.EmulateScale(2)))
+	p.moveTo(600, 500)
+	p.wait(`colorAt(600, 500) === '255,0,255,255'`)
+	p.check(`$('#field img').src.endsWith('art/background.svg') && $('#arena').width === 2 * $('#arena').clientWidth`)
+}
+
+func TestBehindATLSProxyWithAPrefix(t *testing.T) {
+	server := startServer(t, "--rooms", "1")
+	mux := http.NewServeMux()
+	mux.Handle("/games/war/", http.StripPrefix("/games/war", httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: server.HTTP})))
+	proxy := httptest.NewTLSServer(mux)
+	t.Cleanup(proxy.Close)
+
+	p := play(t, proxy.URL+"/games/war/?name=Ann")
+	p.wait(`/^\d+ ms$/.test(shown('#round-trip'))`)
+	p.click("#add-bot")
+	p.sees("#scores", "BOT")
+	p.click("#open-invite")
+	p.wait(`$('#invite').open && $('#invite-link').value === %q`, proxy.URL+"/games/war/?room=1")
+}
+
+func TestJapaneseWithLessMotion(t *testing.T) {
+	server := startServer(t, "--rooms", "1")
+	p := open(t, server.URL,
+		command(emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "test", AcceptLanguage: "ja-JP,en"}),
+		command(emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "reduce"}}}))
+	p.sees("#rooms", "ルーム 1")
+	p.typeKeys("ゴーファー")
+	p.click("#play")
+	p.sees("#scores", "ゴーファー")
+	p.check(`document.documentElement.lang === 'ja'`)
+	p.check(`($('#game-over').hidden = false, $('#game-over-art').getAnimations()[0].effect.getKeyframes().every((frame) => !frame.scale))`)
+}
+
+func TestVisitorAppears(t *testing.T) {
+	server := startServer(t, "--rooms", "1")
+	p := open(t, server.URL)
+	p.wait(`session.live`)
+	p.check(`colorAt(3, 4) === '0,0,0,0'`)
+	if got := testserver.Run(t, "", "send", "--to", server.TCP, "00010001000100030004000a"); got.Code != 0 {
+		t.Fatalf("send: %+v", got)
+	}
+	p.wait(`named('#1')?.visitor && colorAt(3, 4) !== '0,0,0,0'`)
+}
+
+func TestFullRoomIsEnteredWhenAPlaceOpens(t *testing.T) {
+	server := startServer(t, "--rooms", "1", "--config", writeFile(t, "full.toml", "[rules]\ncapacity = 1\n"))
+	rival := addRival(t, server, "Rex", 900, 500)
+	p := open(t, server.URL+"/?name=Ann")
+	p.sees("#trouble", "This room is full")
+	rival.Close()
+	p.wait(`pilot.active && !shown('#trouble')`)
+}

@@ -1,0 +1,54 @@
+package browsertest
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/gopherwar/gopherwar/cmd/internal/testserver"
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/client"
+)
+
+// rival is a Go client at x, y in room 1, for tests that need a second player but not a second page.
+type rival struct{ *client.Player }
+
+func addRival(t testing.TB, server *testserver.Server, name string, x, y int) rival {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), testserver.Patience)
+	defer cancel()
+	player, err := client.Play(ctx, client.Config{Addr: server.TCP})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(player.Close)
+	if err := player.Spawn(ctx, proto.Spawn{Name: &name, X: &x, Y: &y}); err != nil {
+		t.Fatal(err)
+	}
+	return rival{player}
+}
+
+// kill hits the page's gopher with a missile and then a bomb, and waits until the page offers to continue.
+func (r rival) kill(p *tab) {
+	p.t.Helper()
+	p.wait(`world.me.x === Math.round(pilot.x) && world.me.y === Math.round(pilot.y)`)
+	at := eval[point](p, `({ x: world.me.x, y: world.me.y })`)
+	x, y, direction := int(at.X)-300, int(at.Y), proto.Right
+	if x < 0 {
+		x, direction = int(at.X)+300, proto.Left
+	}
+	r.Fire(proto.Missile, direction, x, y)
+	r.Fire(proto.Bomb, direction, x, y)
+	p.sees("#game-over-prompt", "continue")
+}
+
+// writeFile writes a file into a new folder, and returns its path.
+func writeFile(t testing.TB, name, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
