@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strconv"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -53,6 +54,7 @@ func newParser() *kong.Kong {
 		kong.Description("Gopher War: a multiplayer game, and the relay and rooms that serve it."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Help(printHelp),
+		kong.Vars{"rooms": strconv.Itoa(defaultRooms)},
 	)
 }
 

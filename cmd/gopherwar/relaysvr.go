@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -23,7 +24,7 @@ import (
 
 type relaysvrCmd struct {
 	frontFlags
-	Rooms *int     `placeholder:"N" help:"Route to rooms 1 to N at their default addresses (default: 4, or none with --room)."`
+	Rooms *int     `placeholder:"N" help:"Route to rooms 1 to N at their default addresses (default: ${rooms}, or none with --room)."`
 	Room  []string `placeholder:"N=ADDR" help:"Route to room N at this address, which is its --link."`
 	partFlags
 }
@@ -96,6 +97,9 @@ func (c *relaysvrCmd) roomAddresses() (rooms map[proto.ServerID]string, err erro
 	for _, flag := range c.Room {
 		number, addr, _ := strings.Cut(flag, "=")
 		id, err := config.ParseRoom(number)
+		if err == nil && addr == "" {
+			err = errors.New("the address is missing")
+		}
 		if err != nil {
 			return nil, fmt.Errorf("--room %s: %w; write it like --room 2=10.0.0.7:4102", flag, err)
 		}

@@ -20,7 +20,7 @@ const (
 
 type serveCmd struct {
 	frontFlags
-	Rooms int `placeholder:"N" default:"4" help:"Run this many rooms (default: ${default})."`
+	Rooms int `placeholder:"N" default:"${rooms}" help:"Run this many rooms (default: ${default})."`
 	serverFlags
 }
 

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/gopherwar/gopherwar/cmd/internal/config"
+	"github.com/gopherwar/gopherwar/proto"
+)
+
+func TestEveryCommandHasExamplesThatParse(t *testing.T) {
+	// An example ends at its explanation, or at a redirection.
+	example, word := regexp.MustCompile(`(?m)^\s+gopherwar(.*?)(  .*| [<>] .*)?$`), regexp.MustCompile(`'[^']*'|\S+`)
+	for _, command := range newParser().Model.Children {
+		examples := example.FindAllStringSubmatch(command.Detail, -1)
+		if len(examples) == 0 && !command.Hidden {
+			t.Errorf("%s has no example", command.Name)
+		}
+		for _, e := range examples {
+			if _, err := newParser().Parse(word.FindAllString(e[1], -1)); err != nil {
+				t.Errorf("gopherwar%s: %v", e[1], err)
+			}
+		}
+	}
+}
+
+func TestRelayAndRoomsAgreeOnAddresses(t *testing.T) {
+	type rooms = map[proto.ServerID]string
+	for _, c := range []struct {
+		flags relaysvrCmd
+		want  rooms
+	}{
+		{relaysvrCmd{}, rooms{1: "127.0.0.1:4101", 2: "127.0.0.1:4102", 3: "127.0.0.1:4103", 4: "127.0.0.1:4104"}},
+		{relaysvrCmd{Room: []string{"7=rooms.example:9", "8=9000"}}, rooms{7: "rooms.example:9", 8: "127.0.0.1:9000"}},
+		{relaysvrCmd{Rooms: new(2), Room: []string{"2=[::1]:9"}}, rooms{1: "127.0.0.1:4101", 2: "[::1]:9"}},
+		{relaysvrCmd{Rooms: new(0)}, nil},
+		{relaysvrCmd{Room: []string{"2="}}, nil},
+		{relaysvrCmd{Room: []string{"2=host"}}, nil},
+		{relaysvrCmd{Room: []string{"host:9"}}, nil},
+		{relaysvrCmd{Room: []string{"2=8", "2=9"}}, nil},
+	} {
+		got, err := c.flags.roomAddresses()
+		if !maps.Equal(got, c.want) || c.want == nil && !strings.Contains(fmt.Sprint(err), "--room") {
+			t.Errorf("--room %q: got %v, %v", c.flags.Room, got, err)
+		}
+	}
+}
+
+func TestManualListsEveryFlagAndSetting(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/configuration.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	compare := func(pattern string, want []string) {
+		t.Helper()
+		var got []string
+		for _, match := range regexp.MustCompile("(?m)"+pattern).FindAllSubmatch(manual, -1) {
+			got = append(got, string(match[1]))
+		}
+		for _, missing := range slices.DeleteFunc(slices.Clone(want), func(s string) bool { return slices.Contains(got, s) }) {
+			t.Errorf("docs/configuration.md lacks\n%s", missing)
+		}
+		for _, stale := range slices.DeleteFunc(got, func(s string) bool { return slices.Contains(want, s) }) {
+			t.Errorf("docs/configuration.md has, wrongly,\n%s", stale)
+		}
+	}
+
+	var flags, rows []string
+	for _, command := range newParser().Model.Children {
+		isServer := slices.ContainsFunc(command.Flags, func(f *kong.Flag) bool { return f.Name == "data" })
+		for _, flag := range command.Flags {
+			if isServer && !flag.Hidden {
+				flags = append(flags, strings.TrimSpace("--"+flag.Name+" "+flag.PlaceHolder))
+			}
+		}
+	}
+	compare("^\\| `(--[^`]+)` ", flags)
+
+	defaults := config.Default()
+	for _, s := range append(defaults.Rules.Settings(), defaults.Limits.Settings()...) {
+		rows = append(rows, fmt.Sprintf("| `%s` | `%#v` | %s | %s |", s.Key, s.Value, config.Range(s), s.Help))
+	}
+	compare("^(\\| `\\w+` \\| `.* \\|)\r?$", rows)
+}
