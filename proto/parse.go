@@ -100,7 +100,7 @@ func (f form) encode(pairs []pair) ([]byte, error) {
 	fields := reflect.New(f.fields)
 	for i, p := range pairs {
 		if slices.ContainsFunc(pairs[:i], func(earlier pair) bool { return strings.EqualFold(earlier.key, p.key) }) {
-			return nil, Errorf(CodeBadPacket, "%s is given twice; a line holds one readable packet", p.key)
+			return nil, Errorf(CodeBadPacket, "%q is given twice; a line holds one readable packet", p.key)
 		}
 		if err := setField(fields.Elem(), f.name, p); err != nil {
 			return nil, err
@@ -135,7 +135,7 @@ func setField(v reflect.Value, owner string, p pair) error {
 			return setField(value, key, pair{inner, p.value})
 		}
 		if nested || !setValue(value, p.value) {
-			return Errorf(CodeBadPacket, "%s=%q does not fit %s%s%s", p.key, p.value, key, placeholder(field.Type), numberRange(value.Type()))
+			return Errorf(CodeBadPacket, "%q does not fit %s%s%s", p.key+"="+p.value, key, placeholder(field.Type), numberRange(value.Type()))
 		}
 		return nil
 	}

@@ -178,7 +178,7 @@ func (s *session) refusedLocked(body []byte) error {
 	switch {
 	case fault.Code == proto.CodeRoomDown:
 		s.roomDownLocked(fault)
-	case fault.Code.Closes() || !s.joined:
+	case fault.Code.Closes() || !s.joined || about(proto.TypeJoin) && !s.world.Ready:
 		return fault
 	case about(proto.TypeSpawn) && s.spawning:
 		s.spawning, s.refusal = false, fault
