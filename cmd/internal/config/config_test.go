@@ -113,8 +113,10 @@ func TestErrorsNameTheLineAndKey(t *testing.T) {
 		`proxies = [1]`:                              `my.toml:1: proxies holds a whole number`,
 		"[rules]\nmaxLife = 3\nmaxLife = 4":          `my.toml:3: this line is not valid TOML (key maxLife is already defined)`,
 		"[rules]\ndmgMessage = Ouch":                 `"dmgMessage = Ouch"`,
-		"[rules]\nmaxLife = ５":                       `my.toml:2: this line is not valid TOML`,
-		"[rules]\ndmgMessage = \"\x92\xc9\x82\xa2\"": `my.toml:2: this line is not valid TOML`,
+		"[rules]\nmaxLife = ５":                       `my.toml:2: this line is not valid TOML (it holds '５';`,
+		"[rules]\nmaxLife\u3000= 5":                  `my.toml:2: this line is not valid TOML (it holds '\u3000';`,
+		"[rules]\nmaxLife =\u00a05":                  `my.toml:2: this line is not valid TOML (it holds '\u00a0';`,
+		"[rules]\ndmgMessage = \"\x92\xc9\x82\xa2\"": `my.toml:2: this line is not valid TOML (it is not UTF-8;`,
 	} {
 		if _, err := parse("my.toml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q\n got %v\nwant %s", text, err, want)

@@ -29,14 +29,10 @@ type node struct {
 func parseDocument(name string, text []byte) (node, error) {
 	var values map[string]any
 	if err := toml.Unmarshal(text, &values); err != nil {
-		bad, ok := errors.AsType[*toml.DecodeError](err)
-		if !ok {
-			return node{}, fmt.Errorf("%s: %w", name, err)
+		if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
+			return node{}, syntaxError(name, text, bad)
 		}
-		line, _ := bad.Position()
-		lines := bytes.Split(text, []byte{'\n'})
-		return node{}, fmt.Errorf("%s:%d: this line is not valid TOML (%s): %.80q", name, line,
-			strings.TrimPrefix(bad.Error(), "toml: "), bytes.TrimSpace(lines[min(line, len(lines))-1]))
+		return node{}, fmt.Errorf("%s: %w", name, err)
 	}
 	doc := &document{name, text, map[string]int{}}
 	var parser unstable.Parser

@@ -1,10 +1,14 @@
 package config
 
 import (
+	"bytes"
+	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
+	"github.com/pelletier/go-toml/v2"
 
 	"github.com/gopherwar/gopherwar/proto"
 )
@@ -20,6 +24,20 @@ func keys(settings []proto.Setting) []string {
 		keys = append(keys, s.Key)
 	}
 	return keys
+}
+
+// syntaxError names a stray character itself, because the parser names only its first byte.
+func syntaxError(name string, text []byte, bad *toml.DecodeError) error {
+	row, column := bad.Position()
+	lines := bytes.Split(text, []byte{'\n'})
+	line := lines[min(row, len(lines))-1]
+	cause := strings.TrimPrefix(bad.Error(), "toml: ")
+	if stray, _ := utf8.DecodeRune(line[min(column-1, len(line)):]); !utf8.Valid(line) {
+		cause = "it is not UTF-8; save the file as UTF-8"
+	} else if stray >= utf8.RuneSelf && stray != utf8.RuneError {
+		cause = fmt.Sprintf("it holds %q; outside quotes, type only plain ASCII", stray)
+	}
+	return fmt.Errorf("%s:%d: this line is not valid TOML (%s): %.80q", name, row, cause, bytes.Trim(line, " \t\r"))
 }
 
 // unknown explains a key that is not among those known at its place.

@@ -85,7 +85,7 @@ func isFatal(line []byte) bool {
 }
 
 // watch returns once the child has ended, or must be killed.
-func (p *process) watch(ctx context.Context, ended <-chan error, pipe io.Closer) error {
+func (p *process) watch(ctx context.Context, ended <-chan struct{}, pipe io.Closer) error {
 	ticker := time.NewTicker(heartbeatEvery)
 	defer ticker.Stop()
 	for {

@@ -20,7 +20,7 @@ type Process struct {
 
 	cmd    *exec.Cmd
 	output *output
-	exited chan struct{}
+	exited <-chan struct{}
 }
 
 // Launch starts the program and does not wait for it. The process is killed when the test ends.
@@ -33,7 +33,7 @@ func Launch(t testing.TB, args ...string) *Process {
 // LaunchCommand is Launch for a Command that the test has adjusted.
 func LaunchCommand(t testing.TB, cmd *exec.Cmd) *Process {
 	t.Helper()
-	p := &Process{Dir: cmd.Dir, cmd: cmd, output: newOutput(), exited: make(chan struct{})}
+	p := &Process{Dir: cmd.Dir, cmd: cmd, output: newOutput()}
 	if cmd.Stdout == nil {
 		cmd.Stdout = p.output
 	}
@@ -44,11 +44,7 @@ func LaunchCommand(t testing.TB, cmd *exec.Cmd) *Process {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p.PID = PID{cmd.Process.Pid, t}
-	go func() {
-		<-ended
-		close(p.exited)
-	}()
+	p.PID, p.exited = PID{cmd.Process.Pid, t}, ended
 	t.Cleanup(p.cleanUp)
 	return p
 }

@@ -7,9 +7,9 @@ import (
 	"runtime"
 )
 
-// Start starts cmd. The channel gets the result of cmd.Wait, and is then closed.
-func Start(cmd *exec.Cmd) (<-chan error, error) {
-	started, ended := make(chan error), make(chan error, 1)
+// Start starts cmd. The channel is closed once the process has ended, and cmd.ProcessState says how.
+func Start(cmd *exec.Cmd) (<-chan struct{}, error) {
+	started, ended := make(chan error), make(chan struct{})
 	go func() {
 		// Linux kills the child when the thread that forked it ends, so that thread must stay.
 		runtime.LockOSThread()
@@ -19,7 +19,7 @@ func Start(cmd *exec.Cmd) (<-chan error, error) {
 		err := cmd.Start()
 		started <- err
 		if err == nil {
-			ended <- cmd.Wait()
+			_ = cmd.Wait()
 		}
 	}()
 	return ended, <-started
