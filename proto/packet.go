@@ -15,6 +15,9 @@ const (
 	Relay     ServerID = 0
 	FirstRoom ServerID = 1
 	LastRoom  ServerID = 0xFEFF
+	Save      ServerID = 0xFF01
+	Chat      ServerID = 0xFF02
+	Zone      ServerID = 0xFF03
 )
 
 // IsRoom reports whether the id lies in the rooms' range.

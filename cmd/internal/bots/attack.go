@@ -69,7 +69,7 @@ func (a *attack) lineUp(rules proto.Rules, from, target point) (stand point) {
 		ideal := mark.minus(unit(dir).times(a.reach))
 		spot := ideal.within(rules)
 		if cost := from.distance(spot) + 10*ideal.distance(spot); cost < least {
-			least, stand, a.mark, a.dir = cost, spot, mark, dir
+			least, stand, a.aimed, a.mark, a.dir = cost, spot, true, mark, dir
 		}
 	}
 	return stand

@@ -53,7 +53,7 @@ func (b *brain) think(w *client.World, now time.Duration) (acts []proto.Request,
 		return nil, w.Ready && b.mourn()
 	}
 	if !b.inFight {
-		*b = brain{random: b.random, now: now, inFight: true, at: placeOf(w.Me())}
+		*b = brain{random: b.random, now: now, inFight: true, at: placeOf(w.Me()), goal: placeOf(w.Me())}
 		b.planAttack(w)
 	}
 	if now >= b.glanceAt {
@@ -84,14 +84,21 @@ func (b *brain) glance(w *client.World) {
 	b.reaction = b.between(quickestReaction, slowestReaction)
 	b.glanceAt = b.now + b.reaction
 	target := b.pickTarget(w)
-	if b.attack.aimed = target != nil; b.now < b.dodgeEnd {
-		b.attack.aimed = false
-		return
-	}
-	if target != nil {
+	b.attack.aimed = false
+	switch {
+	case b.now < b.dodgeEnd: // it keeps to its way out
+	case target != nil:
 		b.goal = b.attack.lineUp(w.Rules, b.at, placeOf(target))
-	} else if b.goal == (point{}) || b.at.distance(b.goal) < float64(w.Rules.MaxSize) {
-		b.goal = point{b.random.Float64() * float64(w.Rules.Width), b.random.Float64() * float64(w.Rules.Height)}
+	default:
+		b.stroll(w.Rules)
+	}
+}
+
+// stroll passes the time while there is nobody to fight.
+func (b *brain) stroll(rules proto.Rules) {
+	b.attack.begin = b.now + shortestRest
+	if b.at.distance(b.goal) < float64(rules.MaxSize) {
+		b.goal = point{b.random.Float64() * float64(rules.Width), b.random.Float64() * float64(rules.Height)}
 	}
 }
 

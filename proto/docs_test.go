@@ -1,0 +1,54 @@
+package proto
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func manual(t *testing.T) string {
+	t.Helper()
+	text, err := os.ReadFile("../docs/protocol.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+func TestTheManualsHexIsWhatItsCommentsSay(t *testing.T) {
+	examples := regexp.MustCompile(`(?m)^([<>]) ((.*?) +# (.*))$`).FindAllStringSubmatch(manual(t), -1)
+	if len(examples) < 20 {
+		t.Errorf("only %d examples", len(examples))
+	}
+	for _, example := range examples {
+		heard, line, digits, comment := example[1] == "<", example[2], example[3], example[4]
+		if heard {
+			if p, _, _ := CutPacket(unhex(t, digits)); string(AppendHexLine(nil, p)) != line+"\n" {
+				t.Errorf("%q is really %q", line, AppendHexLine(nil, p))
+			}
+			continue
+		}
+		typed, _ := ParseHexLine([]byte(line), SafeBody)
+		if meant, err := ParseLine(comment, 1); err != nil || !sameRequests(typed, meant) {
+			t.Errorf("%q should be %s (%v)", line, hexOf(meant), err)
+		}
+	}
+}
+
+func TestTheManualListsEveryPacketAndRule(t *testing.T) {
+	rows := []string{"\n" + strings.Join(Usage(), "\n") + "\n"}
+	for _, f := range forms {
+		rows = append(rows, fmt.Sprintf("| 0x%02X | %s |", f.typ, f.name))
+	}
+	for _, s := range DefaultRules().Settings() {
+		rows = append(rows, fmt.Sprintf("| `%s` | %v | %d to %d ", s.Key, s.Value, s.Min, s.Max))
+	}
+	text := manual(t)
+	for _, row := range rows {
+		if !strings.Contains(text, row) {
+			t.Errorf("the manual lacks %q", row)
+		}
+	}
+}
