@@ -1,6 +1,8 @@
 package gmsvr
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/gopherwar/gopherwar/proto"
@@ -38,7 +40,12 @@ func (r *room) restore() {
 func (r *room) load(state link.State) {
 	// A clock that was set back must not make this process look older than the last.
 	r.journal.stamp.Incarnation = max(r.journal.stamp.Incarnation, state.Stamp.Incarnation+1)
-	for key, value := range state.Entries {
+	for _, key := range slices.Sorted(maps.Keys(state.Entries)) {
+		value := state.Entries[key]
+		if key >= firstDebtKey {
+			r.loadDebt(key, value)
+			continue
+		}
 		if key == headerKey {
 			var h header
 			if err := proto.DecodeMap(value, &h); err == nil {

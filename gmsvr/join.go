@@ -32,9 +32,9 @@ func (r *room) trySeat(s *session, join link.Join) error {
 	}
 	asked := join.Rejoin == ""
 	seat := r.seats.byToken[cmp.Or(join.Rejoin, request.Resume)]
-	resumed := seat != nil
+	resumed := seat != nil && seat.opensFor(join.Identity)
 	switch {
-	case resumed && !asked && (seat.Holder != s.holder() || seat.Arrived):
+	case seat != nil && !asked && (!resumed || seat.Holder != s.holder() || seat.Arrived):
 		r.dismiss(s, errReplaced)
 		return nil
 	case resumed && seat.Onward != nil && seat.Holder != s.holder() || resumed && seat.Arrived:
@@ -52,6 +52,9 @@ func (r *room) trySeat(s *session, join link.Join) error {
 			return err
 		}
 		resumed = request.Resume == join.Token
+	}
+	if join.Vouched || seat.Revoked {
+		r.identify(seat, join.Identity)
 	}
 	r.occupy(seat, s, join.Address)
 	r.welcome(s, asked, resumed)
@@ -73,6 +76,7 @@ func (r *room) occupy(seat *seat, s *session, address string) {
 	r.seats.release(seat)
 	s.seat, seat.session, seat.Holder, seat.address = seat, s, s.holder(), address
 	r.stay(seat)
+	seat.acknowledged.Stint, r.results.urgent = "", r.results.urgent || seat.Stint.ID != "" // its login may have ended meanwhile
 	r.world.Charge(seat.gopher, proto.Uncharged)
 	if seat.Playing && !seat.gopher.Present() {
 		if seat.turnedAway = r.admit(seat, seat.Rules); seat.turnedAway == nil {

@@ -19,6 +19,7 @@ type journal struct {
 	stamp       link.Stamp
 	noted       []*seat
 	headerNoted bool
+	unstamped   bool           // the links have changes that no stamp dates yet
 	encoder     *codec.Encoder // reused, since places are saved all the time
 	encoded     []byte
 }
@@ -60,17 +61,13 @@ func (r *room) writeJournal() {
 			j.note(s)
 		}
 	}
-	if len(j.noted) == 0 && !j.headerNoted {
-		return
-	}
+	r.publishRosterChanges()
 	for _, s := range j.noted {
 		s.noted = false
 		if current := r.seats.byID[s.ID]; current != nil {
 			r.put(uint32(s.ID), r.encodeTicket(current))
-			continue
-		}
-		for _, relay := range r.registry.relays {
-			relay.conn.AddDelete(uint32(s.ID))
+		} else {
+			r.remove(uint32(s.ID))
 		}
 	}
 	if j.headerNoted {
@@ -78,13 +75,25 @@ func (r *room) writeJournal() {
 	}
 	clear(j.noted)
 	j.noted, j.headerNoted = j.noted[:0], false
+	if !j.unstamped {
+		return
+	}
 	j.stamp.Step++
+	j.unstamped = false
 	for _, relay := range r.registry.relays {
 		relay.conn.AddStamp(j.stamp)
 	}
 }
 
+func (r *room) remove(key uint32) {
+	r.journal.unstamped = true
+	for _, relay := range r.registry.relays {
+		relay.conn.AddDelete(key)
+	}
+}
+
 func (r *room) put(key uint32, value []byte) {
+	r.journal.unstamped = true
 	for _, relay := range r.registry.relays {
 		relay.conn.AddPut(key, value)
 	}
@@ -98,6 +107,9 @@ func (r *room) sendWholeState(to *relay) {
 	to.conn.AddPut(headerKey, r.encodeHeader())
 	for id, s := range r.seats.byID {
 		to.conn.AddPut(uint32(id), r.encodeTicket(s))
+	}
+	for _, d := range r.results.debts {
+		to.conn.AddPut(d.key, r.journal.encode(&d.result))
 	}
 	to.conn.AddStamp(r.journal.stamp)
 }

@@ -76,6 +76,8 @@ func (r *room) apply(from *relay, op link.Op) {
 		r.stay(from.session(op.ID).seat)
 	case link.OpArrived:
 		withBody(r, op, r.arrived)
+	case link.OpIdentify:
+		withBody(r, op, func(identity link.Identity) { r.identify(from.session(op.ID).seat, identity) })
 	case link.OpPace:
 		from.paced, from.reported = op.ID == 1, true
 	}

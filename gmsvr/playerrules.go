@@ -50,6 +50,7 @@ func (r *room) setRules(rules proto.Rules) {
 		}
 	}
 	r.world.SetRules(rules)
+	r.world.Unranked = rules != r.config.Settings.Rules
 	// A client that spawns expects its `entered` after the welcome, so the welcome cannot wait for the flush.
 	r.sendWelcomes()
 }

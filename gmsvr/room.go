@@ -32,6 +32,8 @@ type room struct {
 	log     *slog.Logger
 	clock   link.Clock
 	mailbox chan mail
+	errands chan func() // from the bus
+	ended   chan struct{}
 
 	// The room's goroutine only.
 	now      time.Time
@@ -40,6 +42,8 @@ type room struct {
 	seats    seating
 	plain    plainTraffic
 	journal  journal
+	roster   roster
+	results  results
 	offers   []mail    // first messages that wait for the restore
 	liveAt   time.Time // when to restore
 	live     bool
@@ -55,6 +59,7 @@ type room struct {
 func newRoom(config Config, now time.Time) *room {
 	return &room{
 		config: config, log: config.Log, clock: link.NewClock(config.ID, now), mailbox: make(chan mail),
+		errands: make(chan func()), ended: make(chan struct{}),
 		now: now, choresAt: now,
 		world:   war.New(config.Settings.Rules, rand.Uint64()), //nolint:gosec // places are no secret
 		seats:   newSeating(),
@@ -70,6 +75,10 @@ func (r *room) loop(ctx context.Context) {
 		select {
 		case m := <-r.mailbox:
 			r.turn(time.Now(), &m)
+		case errand := <-r.errands:
+			r.now = time.Now()
+			errand()
+			r.turn(r.now, nil)
 		case <-timer.C:
 			r.turn(time.Now(), nil)
 		case <-ctx.Done():
@@ -137,6 +146,8 @@ func (r *room) doChores() {
 	r.expireSeats()
 	r.expireVisitors()
 	r.journalPlaces()
+	r.tendStints()
+	r.publishWholeRoster()
 	if r.chores++; r.chores%int(link.HeartbeatEvery/choresEvery) == 1 {
 		r.status = link.Status{} // so that it is sent again, as the links' heartbeat
 		r.beginPlainSecond()
@@ -164,6 +175,7 @@ func (r *room) flush() {
 		relay.conn.Flush()
 	}
 	r.status = status
+	r.report()
 }
 
 // publish puts what has happened so far on the links. Call it before anything that must come later in a session's stream.

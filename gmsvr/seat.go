@@ -7,6 +7,7 @@ import (
 
 	"github.com/gopherwar/gopherwar/gmsvr/internal/war"
 	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/bus"
 	"github.com/gopherwar/gopherwar/proto/link"
 )
 
@@ -19,6 +20,11 @@ type seat struct {
 	address    string
 	turnedAway error // why its gopher could not come back, until the session is told
 	noted      bool  // see journal.note
+
+	listed        bus.Present // as in the last roster, less its place
+	acknowledged  bus.Result
+	newestLogin   uint64 // of its account, by the last receipt
+	newestLoginAt time.Time
 }
 
 // seating finds seats, and gives out ids.
@@ -36,14 +42,8 @@ func newSeating() seating {
 
 func (t *seating) add(s *seat) {
 	t.byID[s.ID], t.byToken[s.Token] = s, s
-	if !s.Arrived {
+	if !s.Arrived && !s.Revoked {
 		t.byPlayer[s.Identity.Player] = s
-	}
-}
-
-func (t *seating) disown(s *seat) {
-	if t.byPlayer[s.Identity.Player] == s {
-		delete(t.byPlayer, s.Identity.Player)
 	}
 }
 
@@ -91,16 +91,17 @@ func (r *room) newSeat(join link.Join) (*seat, error) {
 		if err != nil {
 			return nil, proto.Errorf(proto.CodeRefused, "room %d cannot take you over: %v", r.config.ID, err)
 		}
+		if brought.Revoked {
+			return nil, errLoginEnded
+		}
 		t = brought.forAnotherRoom()
+		t.Playing = join.Follow && brought.Playing
 	}
 	id, ok := r.nextID()
 	if !ok {
 		return nil, proto.Errorf(proto.CodeRoomFull, "room %d has no id left, even for a watcher; join another room", r.config.ID)
 	}
-	// The player may have left a seat here in a move that was cut short.
-	if stale := r.seats.byPlayer[t.Identity.Player]; stale != nil {
-		r.pointOnward(stale, link.Onward{Room: r.config.ID, Token: join.Token})
-	}
+	r.displace(t.Identity, link.Onward{Room: r.config.ID, Token: join.Token})
 	t.ID, t.Token = id, join.Token
 	return r.seatFor(t), nil
 }
@@ -108,6 +109,7 @@ func (r *room) newSeat(join link.Join) (*seat, error) {
 func (r *room) seatFor(t ticket) *seat {
 	s := &seat{ticket: t, gopher: r.world.Load(t.ID, t.Identity.Player, t.Gopher)}
 	r.seats.add(s)
+	r.dress(s)
 	return s
 }
 
@@ -137,9 +139,10 @@ func (r *room) startHold(s *seat) {
 
 func (r *room) discard(s *seat) {
 	r.vacate(s)
+	r.endStint(s, s.Onward == nil)
 	delete(r.seats.byID, s.ID)
 	delete(r.seats.byToken, s.Token)
-	r.seats.disown(s)
+	r.unlist(s)
 }
 
 func (r *room) expireSeats() {

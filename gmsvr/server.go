@@ -15,6 +15,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/bus"
 	"github.com/gopherwar/gopherwar/proto/link"
 )
 
@@ -24,7 +25,7 @@ const DefaultRestoreWait = 150 * time.Millisecond
 const (
 	// maxLinks bounds relays and strangers together. Further connections wait in the listener's backlog.
 	maxLinks = 1024
-	// handOverTime is how long a stopping room waits for its relays to take its last message.
+	// handOverTime is how long a stopping room waits for its relays to take its last message, and again for the save server.
 	handOverTime = time.Second
 )
 
@@ -40,7 +41,9 @@ type Config struct {
 	// RestoreWait is how long the room waits, after the first relay has linked, for another with a newer state.
 	RestoreWait time.Duration
 	Settings    Settings
-	Log         *slog.Logger
+	// Bus, if not nil, connects the room to the save, chat and zone servers. The room never waits for it.
+	Bus *bus.Conn
+	Log *slog.Logger
 	// Heartbeat, if not nil, is called about once a second by the room's own goroutine.
 	Heartbeat func()
 }
@@ -59,12 +62,17 @@ func Run(ctx context.Context, config Config) error {
 	r := newRoom(config, time.Now())
 	linking, stopLinking := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopLinking()
+	defer close(r.ended)
+	if err := r.listenToBus(linking); err != nil {
+		return fmt.Errorf("cannot listen to the bus: %w", err)
+	}
 	var links sync.WaitGroup
 	links.Go(func() { r.acceptLinks(linking, &links) })
 	r.loop(ctx)
 
 	_ = config.Listener.Close() // relays must not link again to a room that is ending
 	r.handOver(time.Now().Add(handOverTime))
+	r.reportLast(time.Now().Add(handOverTime))
 	stopLinking()
 	links.Wait()
 	return nil
@@ -73,24 +81,23 @@ func Run(ctx context.Context, config Config) error {
 func (r *room) acceptLinks(ctx context.Context, links *sync.WaitGroup) {
 	free := make(chan struct{}, maxLinks)
 	complain := &rate.Sometimes{First: 3, Interval: 10 * time.Second}
+	end := func(err error) {
+		if <-free; err != nil && ctx.Err() == nil {
+			complain.Do(func() { r.log.Warn("a link did not open", "cause", err) })
+		}
+	}
 	for {
 		free <- struct{}{}
 		conn, err := r.config.Listener.Accept()
 		if errors.Is(err, net.ErrClosed) {
 			return
 		}
-		links.Go(func() {
-			defer func() { <-free }()
-			if err == nil {
-				err = r.readLink(ctx, conn)
-			}
-			if err != nil && ctx.Err() == nil {
-				complain.Do(func() { r.log.Warn("a link did not open", "cause", err) })
-			}
-		})
 		if err != nil {
+			end(err)
 			time.Sleep(100 * time.Millisecond) // out of descriptors, most likely
+			continue
 		}
+		links.Go(func() { end(r.readLink(ctx, conn)) })
 	}
 }
 

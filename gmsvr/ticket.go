@@ -23,7 +23,7 @@ type ticket struct {
 	Token    string        `json:"token"`
 	Identity link.Identity `json:"identity"`
 	// Holder is the last session in the seat: the only one that may come back without being asked.
-	Holder holder `json:"holder"`
+	Holder link.Session `json:"holder"`
 	// Playing is whether the gopher enters the arena by itself on a resume.
 	Playing bool       `json:"playing"`
 	Gopher  war.Record `json:"gopher"`
@@ -32,20 +32,26 @@ type ticket struct {
 	// Onward is where the player is moving, and Arrived whether it has got there.
 	Onward  *link.Onward `json:"onward"`
 	Arrived bool         `json:"arrived"`
+	Moves   uint32       `json:"moves"`
+	// Former is the Identity's Player before the last login or logout.
+	Former string `json:"former"`
+	Party  string `json:"party"`
+	// Stint and Lease are an account's; Revoked is whether its login has been ended.
+	Stint   stint `json:"stint"`
+	Lease   lease `json:"lease"`
+	Revoked bool  `json:"revoked"`
 }
 
-type holder struct {
-	Relay   string `json:"relay"`
-	Session uint32 `json:"session"`
-}
-
-func (s *session) holder() holder { return holder{s.relay.name, s.id} }
+func (s *session) holder() link.Session { return link.Session{Relay: s.relay.name, ID: s.id} }
 
 // forAnotherRoom returns what the player takes along.
-func (t ticket) forAnotherRoom() ticket { return ticket{Identity: t.Identity, Gopher: t.Gopher} }
+func (t ticket) forAnotherRoom() ticket {
+	return ticket{Identity: t.Identity, Gopher: t.Gopher, Moves: t.Moves + 1, Former: t.Former, Party: t.Party, Lease: t.Lease}
+}
 
 // encodeTicket returns the seat's ticket as of now, valid until the next call.
 func (r *room) encodeTicket(s *seat) []byte {
+	s.dateBag()
 	s.Version, s.Gopher = ticketVersion, r.world.Save(s.gopher)
 	return r.journal.encode(&s.ticket)
 }

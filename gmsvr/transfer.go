@@ -35,7 +35,8 @@ func (r *room) pointOnward(s *seat, to link.Onward) {
 		r.dismiss(s.session, errReplaced)
 	}
 	s.Onward, s.Arrived, s.Playing = &to, true, false
-	r.seats.disown(s)
+	r.endStint(s, false)
+	r.unlist(s)
 	r.hold(s)
 }
 

@@ -26,15 +26,16 @@ func (s *session) reattachLocked(conn *link.Conn) {
 		s.tellLocked(s.room, link.OpListen)
 		return
 	}
-	join := s.envelopeLocked(nil)
+	join := s.envelopeLocked(link.Join{})
 	if join.Rejoin = s.seat.token; join.Rejoin == "" {
 		join.Rejoin = join.Token // it has waited for the room without a seat
 	}
 	s.linkLocked(s.room).AddMap(link.OpJoin, s.id, join)
 }
 
-func (s *session) envelopeLocked(body []byte) link.Join {
-	return link.Join{Identity: s.identity, Address: s.address.String(), Body: body, Token: rand.Text()}
+func (s *session) envelopeLocked(join link.Join) link.Join {
+	join.Identity, join.Vouched, join.Address, join.Token = s.identity, s.vouched, s.address.String(), rand.Text()
+	return join
 }
 
 // linkLostLocked ends every wait for the room.

@@ -29,7 +29,11 @@ func (s *session) joinLocked(target *room, body []byte) {
 		s.closeLocked(tooFast("joins", "joinsPerSecond", limit))
 		return
 	}
-	s.joining = &joining{target: target, envelope: s.envelopeLocked(bytes.Clone(body))}
+	s.beginJoinLocked(target, link.Join{Body: bytes.Clone(body)})
+}
+
+func (s *session) beginJoinLocked(target *room, join link.Join) {
+	s.joining = &joining{target: target, envelope: s.envelopeLocked(join)}
 	switch {
 	case s.seat.token == "" || s.room == target || target.conn.Load() == nil:
 		s.askLocked()
@@ -108,7 +112,12 @@ func (s *session) seatLocked(r *room, conn *link.Conn, joined link.Joined) bool 
 	} else if s.room != r || !s.joined {
 		return false
 	}
-	s.joined, s.link, s.identity, s.seat = true, conn, joined.Identity, seat{joined.Token, joined.Key}
+	s.joined, s.link, s.seat = true, conn, seat{joined.Token, joined.Key}
+	if !s.vouched {
+		s.setIdentityLocked(joined.Identity)
+	} else if s.identity != joined.Identity {
+		s.identifyLocked() // a login has overtaken the join
+	}
 	s.socket.SetGroup(r.group)
 	return true
 }

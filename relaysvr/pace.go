@@ -2,6 +2,7 @@ package relaysvr
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -26,6 +27,35 @@ type load struct {
 	wanted          atomic.Bool // the room is to be paced
 	paced           atomic.Bool
 	busy            chan struct{}
+
+	mu     sync.Mutex // guards parked, and changes of paced
+	parked []*session // those that have parked packets since the last step
+}
+
+// remind has the session's parked packets written within two steps, and reports false if the room is not paced.
+func (l *load) remind(s *session) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.paced.Load() {
+		l.parked = append(l.parked, s)
+	}
+	return l.paced.Load()
+}
+
+// unpark writes what no batch has taken along from the sessions in overdue, and returns those that parked since.
+func (l *load) unpark(overdue []*session) []*session {
+	for _, s := range overdue {
+		s.locked(func() {
+			if len(s.parked) > 0 {
+				s.writeLocked(nil, nil)
+			}
+		})
+	}
+	clear(overdue)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	overdue, l.parked = l.parked, overdue[:0]
+	return overdue
 }
 
 // flush sends what sessions have added to the link, unless the next step will.
@@ -64,19 +94,24 @@ func (r *room) pace(ctx context.Context) {
 			return
 		}
 		r.setPaced(true)
+		var parked []*session
 		for r.load.wanted.Load() && ctx.Err() == nil {
 			now := time.Now()
 			time.Sleep(clock.Due(clock.Step(now) + 1).Sub(now))
 			r.group.Poll()
 			r.tellPace(1)
+			parked = r.load.unpark(parked)
 		}
 		r.setPaced(false)
 		r.tellPace(0)
+		r.load.unpark(r.load.unpark(parked))
 	}
 }
 
 func (r *room) setPaced(paced bool) {
+	r.load.mu.Lock()
 	r.load.paced.Store(paced)
+	r.load.mu.Unlock()
 	r.group.Hold(paced)
 }
 

@@ -38,7 +38,12 @@ func (s *session) proceedLocked() {
 		s.paused = false
 		s.socket.SetPaused(false)
 	}
-	if s.inputEnded && !s.syncLocked() {
+	if target := s.following; target != nil {
+		if s.following = nil; s.seat.token != "" && s.room != target {
+			s.beginJoinLocked(target, link.Join{Follow: true})
+		}
+	}
+	if s.inputEnded && s.joining == nil && len(s.asking) == 0 && !s.syncLocked() {
 		s.closeLocked(nil)
 	}
 }
@@ -52,6 +57,8 @@ func (s *session) routeLocked(r proto.Request) (done bool) {
 	switch {
 	case r.Server == proto.Relay:
 		s.answerLocked(r)
+	case r.Server >= proto.Save && r.Server <= proto.Zone:
+		s.askServiceLocked(r)
 	case target == nil:
 		s.refuseLocked(r, proto.Errorf(proto.CodeUnknownServer, "there is no server %d; ask for the list of rooms (0000 0019 0000)", r.Server))
 	case r.Type == proto.TypeJoin:

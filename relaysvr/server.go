@@ -21,6 +21,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/bus"
 	"github.com/gopherwar/gopherwar/relaysvr/internal/socket"
 )
 
@@ -41,6 +42,8 @@ type Config struct {
 	// Proxies are the peers whose X-Forwarded-For counts.
 	Proxies []netip.Prefix
 	Limits  Limits
+	// Bus, if not nil, reaches the save, chat and zone servers.
+	Bus *bus.Conn
 	// Portable turns the Linux fast path off.
 	Portable bool
 	Log      *slog.Logger
@@ -126,6 +129,11 @@ func (s *Server) Rooms() proto.RoomList {
 
 // Run serves until ctx ends, and then tells every client that the relay is shutting down.
 func (s *Server) Run(ctx context.Context) error {
+	stopBus, err := s.listenToBus()
+	if err != nil {
+		return fmt.Errorf("cannot listen to the bus: %w", err)
+	}
+	defer stopBus()
 	linking, stopLinking := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopLinking()
 	s.mu.Lock()

@@ -22,9 +22,12 @@ type session struct {
 	socket   *socket.Socket
 	dialect  dialect
 
+	indexedAs string // guarded by the table's lock
+
 	mu       sync.Mutex // guards the rest, and the dialect's state
 	closed   bool
 	identity link.Identity
+	vouched  bool       // the save server has given it that identity
 	joined   bool       // it is no longer plain
 	room     *room      // the one that it hears, or nil
 	link     *link.Conn // the link over which that room knows it, or nil while the room is down
@@ -38,6 +41,10 @@ type session struct {
 	congested bool
 	queue     []byte
 	paused    bool
+
+	asking    map[proto.ServerID][]proto.Request // for each service, the packet under way and those behind it
+	following *room                              // where its party is taking it
+	parked    []byte                             // packets from services that wait for the room's next batch
 
 	unsynced   []*room // rooms that may owe it an answer
 	unflushed  *room   // a room whose link has its ops, not yet flushed
@@ -162,9 +169,27 @@ func (s *session) sendLocked(p proto.Packet) { s.writeLocked(nil, []part{{packet
 
 // writeLocked writes a batch in one call. It returns scratch, which it may have grown.
 func (s *session) writeLocked(scratch []byte, parts []part) []byte {
-	scratch = s.dialect.encode(s, scratch[:0], parts)
+	scratch = scratch[:0]
+	if len(s.parked) > 0 {
+		parked := [1]part{{packets: s.parked}}
+		s.parked = nil
+		scratch = s.dialect.encode(s, scratch, parked[:])
+	}
+	scratch = s.dialect.encode(s, scratch, parts)
 	if s.socket.Write(scratch) != nil {
 		s.closeLocked(errTooSlow)
 	}
 	return scratch
+}
+
+// maxParked is several steps' worth of the busiest chat.
+const maxParked = 8 << 10
+
+// parkLocked sends packets from a service. In a paced room they share the write of the next batch.
+func (s *session) parkLocked(packets []byte) {
+	first := len(s.parked) == 0
+	s.parked = append(s.parked, packets...)
+	if s.room == nil || len(s.parked) > maxParked || first && !s.room.load.remind(s) {
+		s.writeLocked(nil, nil)
+	}
 }

@@ -2,6 +2,7 @@ package relaysvr
 
 import (
 	"net/netip"
+	"slices"
 	"sync"
 	"time"
 
@@ -18,6 +19,7 @@ type sessionTable struct {
 	mu        sync.Mutex // guards the rest; taken after any other lock
 	byID      map[uint32]*session
 	byAddress map[netip.Addr]int
+	byPlayer  map[string][]*session // more than one only for the moment in which a newer one replaces an older
 	admitted  int
 	lastID    uint32
 	stopping  *proto.Error
@@ -26,7 +28,10 @@ type sessionTable struct {
 
 func newSessionTable(limits Limits) *sessionTable {
 	limits.Connections = min(limits.Connections, usableDescriptors())
-	return &sessionTable{limits: limits, byID: map[uint32]*session{}, byAddress: map[netip.Addr]int{}, emptied: make(chan struct{})}
+	return &sessionTable{
+		limits: limits, byID: map[uint32]*session{}, byAddress: map[netip.Addr]int{},
+		byPlayer: map[string][]*session{}, emptied: make(chan struct{}),
+	}
 }
 
 // add gives the session its id. With a refusal the session is in the table, so that it can say why, but does not count.
@@ -62,6 +67,7 @@ func (t *sessionTable) remove(s *session) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	delete(t.byID, s.id)
+	t.unindexLocked(s)
 	if s.admitted {
 		t.admitted--
 		if t.byAddress[s.address]--; t.byAddress[s.address] == 0 {
@@ -72,6 +78,33 @@ func (t *sessionTable) remove(s *session) {
 		close(t.emptied)
 		t.emptied = nil
 	}
+}
+
+// index makes the session one of that player's.
+func (t *sessionTable) index(s *session, player string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.byID[s.id] == s && s.indexedAs != player {
+		t.unindexLocked(s)
+		s.indexedAs, t.byPlayer[player] = player, append(t.byPlayer[player], s)
+	}
+}
+
+func (t *sessionTable) unindexLocked(s *session) {
+	if others := slices.DeleteFunc(t.byPlayer[s.indexedAs], func(other *session) bool { return other == s }); len(others) > 0 {
+		t.byPlayer[s.indexedAs] = others
+	} else {
+		delete(t.byPlayer, s.indexedAs)
+	}
+}
+
+func (t *sessionTable) ofPlayers(players ...string) (sessions []*session) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, player := range players {
+		sessions = append(sessions, t.byPlayer[player]...)
+	}
+	return sessions
 }
 
 func (t *sessionTable) find(id uint32) *session {

@@ -7,11 +7,25 @@ import "github.com/gopherwar/gopherwar/proto"
 // Identity is who a session is. Only the relay says it; no server believes a packet about its sender.
 type Identity struct {
 	Player string `json:"player"`
+	// Account is the account's name, or empty for a guest.
+	Account string `json:"account"`
+	// Login rises with each login to the account, and whenever its logins are ended.
+	Login uint64 `json:"login"`
+}
+
+// Session names a client's connection among all relays.
+type Session struct {
+	Relay string `json:"relay"`
+	ID    uint32 `json:"id"`
 }
 
 // Join asks a room for a seat.
 type Join struct {
 	Identity Identity `json:"identity"`
+	// Vouched is whether the save server gave the session its identity, which then outweighs a resumed seat's.
+	Vouched bool `json:"vouched"`
+	// Follow is whether the player is being taken along, and so plays on if it was playing.
+	Follow bool `json:"follow"`
 	// Address is the client's, so that the room can share its held seats fairly.
 	Address string `json:"address"`
 	// Body is the client's join packet's.

@@ -40,6 +40,8 @@ const (
 	// OpPace says, with id 1, that the relay has sent all it has for this step and sends again in the next;
 	// with id 0, that it sends at once from now on.
 	OpPace Kind = 10
+	// OpIdentify carries the Identity that a login or logout has given the session.
+	OpIdentify Kind = 11
 )
 
 // From a room. The op's id is a session, unless it says otherwise.

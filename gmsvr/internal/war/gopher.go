@@ -15,15 +15,21 @@ type Record struct {
 	Kills  uint32 `json:"kills"`
 	Deaths uint32 `json:"deaths"`
 	Bot    bool   `json:"bot"`
+	Tally  Tally  `json:"tally"`
+	Bag    Bag    `json:"bag"`
 	// Reload is the steps left until the next missile. Only World.Save sets it.
 	Reload uint16 `json:"reload"`
 }
 
-// Gopher is a player's or a visitor's, in the arena or outside. Only the World changes its Record.
+// Gopher is a player's or a visitor's, in the arena or outside. Only the World changes its Record,
+// but for the name and the tally of an account.
 type Gopher struct {
 	ID      uint16
 	Player  string
 	Visitor bool
+	Account bool
+	// Party, if not empty, spares the gopher the shots of the others who have the same.
+	Party string
 	// Away takes the gopher and its shots out of the fight, unseen, for the moment in which another room is asked to take it.
 	Away bool
 	Record
@@ -45,7 +51,7 @@ func (g *Gopher) Alive() bool { return g.present && g.Life > 0 }
 func (g *Gopher) entered() proto.Packet {
 	return proto.MapPacket(proto.TypeEntered, proto.Entered{
 		ID: g.ID, Player: g.Player, Name: g.Name, X: g.X, Y: g.Y, Life: g.Life, State: proto.State(g.charge),
-		Kills: g.Kills, Deaths: g.Deaths, Visitor: g.Visitor, Bot: g.Bot,
+		Kills: g.Kills, Deaths: g.Deaths, Visitor: g.Visitor, Bot: g.Bot, Account: g.Account,
 	})
 }
 
@@ -66,7 +72,7 @@ func (w *World) Load(id uint16, player string, record Record) *Gopher {
 
 // Spawn starts a fight for a gopher that is not alive in the arena. One that was wounded elsewhere stays so.
 func (w *World) Spawn(g *Gopher, spawn proto.Spawn) {
-	if spawn.Name != nil {
+	if spawn.Name != nil && !g.Account {
 		g.Name = *spawn.Name
 	}
 	g.Name, g.Bot = proto.CleanName(g.Name), g.Bot || spawn.Bot

@@ -51,6 +51,7 @@ func (w *World) Fire(g *Gopher, fire proto.Fire) error {
 
 func (w *World) launch(g *Gopher, slot int, kind proto.Kind, vx, vy int) {
 	w.logMove(g)
+	w.tallyShot(g)
 	if g.shots[slot].Life == 0 {
 		w.flying++
 	}

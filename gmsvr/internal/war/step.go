@@ -45,7 +45,7 @@ func (w *World) judge() {
 			continue
 		}
 		for _, inside := range w.armed.inside(int(target.X), int(target.Y)) {
-			if target.Life > 0 {
+			if ally := inside.owner != target && target.Party != "" && inside.owner.Party == target.Party; target.Life > 0 && !ally {
 				w.hit(target, inside.owner, inside.shot)
 			}
 		}
@@ -56,6 +56,7 @@ func (w *World) hit(target, owner *Gopher, shot *proto.Fired) {
 	w.endShot(owner, int(shot.Slot))
 	target.Life -= min(target.Life, uint16(w.weapon(shot.Kind).damage))
 	w.markChanged(target)
+	w.tallyHit(target, owner)
 	if target.Life == 0 {
 		target.Deaths++
 		target.charge = proto.Uncharged

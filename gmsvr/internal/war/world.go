@@ -12,6 +12,9 @@ import (
 
 // World is one arena.
 type World struct {
+	// Unranked stops every Tally.
+	Unranked bool
+
 	rules   proto.Rules
 	random  *rand.Rand
 	now     uint64    // steps since the start

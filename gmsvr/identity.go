@@ -1,0 +1,73 @@
+package gmsvr
+
+import (
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/bus"
+	"github.com/gopherwar/gopherwar/proto/link"
+)
+
+// identify follows a login or a logout of the seat's session.
+func (r *room) identify(s *seat, identity link.Identity) {
+	if s == nil || s.Identity == identity && !s.Revoked {
+		return
+	}
+	if identity.Player != s.Identity.Player {
+		r.endStint(s, true)
+		r.unlist(s)
+		r.displace(identity, link.Onward{Room: r.config.ID, Token: s.Token})
+		s.Former = s.Identity.Player
+	}
+	s.Identity, s.Revoked = identity, false
+	r.seats.add(s)
+	r.dress(s)
+	if s.gopher.Present() {
+		r.world.Enter(s.gopher)
+	}
+	r.journal.note(s)
+}
+
+// dress gives the gopher what the others see of its seat.
+func (r *room) dress(s *seat) {
+	g := s.gopher
+	if g.Player, g.Account, g.Party = s.Identity.Player, s.Identity.Account != "", s.Party; g.Account {
+		g.Name = s.Identity.Account
+	}
+	if g.Account && s.Stint.ID == "" && !s.Revoked && !s.Arrived {
+		r.beginStint(s)
+	}
+}
+
+// displace deals with another seat of a player who is about to have a new one: from an older login, or from a move that was cut short.
+func (r *room) displace(identity link.Identity, to link.Onward) {
+	switch other := r.seats.byPlayer[identity.Player]; {
+	case other == nil:
+	case other.Identity == identity && !other.Revoked:
+		r.pointOnward(other, to)
+	default:
+		r.revoke(other)
+	}
+}
+
+var errLoginEnded = proto.Errorf(proto.CodeReplaced, "your account has logged in elsewhere, or its login was ended; do not reconnect by yourself")
+
+func (r *room) applyRevocation(revocation bus.Revocation) {
+	if s := r.seats.byPlayer[revocation.Player]; s != nil && revocation.Ends(s.Identity, s.Holder) {
+		r.revoke(s)
+	}
+}
+
+// revoke ends the seat's login. The seat is still held, but only for a newer login of its account, as after a reload.
+func (r *room) revoke(s *seat) {
+	if s.session != nil {
+		r.dismiss(s.session, errLoginEnded)
+	}
+	r.endStint(s, s.Onward == nil)
+	r.unlist(s)
+	s.Revoked, s.Onward, s.gopher.Away = true, nil, false
+	r.hold(s)
+}
+
+// opensFor reports whether the seat's token is good in the hands of that identity.
+func (s *seat) opensFor(identity link.Identity) bool {
+	return !s.Revoked || identity.Player == s.Identity.Player && identity.Login > s.Identity.Login
+}

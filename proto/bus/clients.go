@@ -1,0 +1,68 @@
+package bus
+
+import (
+	"fmt"
+
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/link"
+)
+
+// Service is where relays forward clients' packets for a service id. A session has one packet under way to each
+// service, so its packets keep their order; without an answer the client is told service_down.
+func Service(id proto.ServerID) Call[Envelope, Answer] {
+	return Call[Envelope, Answer](fmt.Sprintf("gopherwar.service.%04x", uint16(id)))
+}
+
+// Envelope is a client's packet, and what the relay knows of its sender.
+type Envelope struct {
+	Session  link.Session  `json:"session"`
+	Identity link.Identity `json:"identity"`
+	// Address is the client's IPv4 address or IPv6 /64.
+	Address string `json:"address"`
+	// Room is the one that the client has joined, or 0.
+	Room proto.ServerID `json:"room"`
+	Type proto.Type     `json:"type"`
+	Body []byte         `json:"body"`
+}
+
+// Answer is a service's answer to an Envelope. It may be empty.
+type Answer struct {
+	// Packets are whole packets for the sender.
+	Packets []byte `json:"packets"`
+	// Identity, from the save server alone, is who the sender is from now on.
+	Identity *link.Identity `json:"identity"`
+}
+
+// Refuse returns the answer that reports err about the envelope's packet.
+func (e Envelope) Refuse(server proto.ServerID, err error) Answer {
+	return Answer{Packets: proto.AsError(err).About(server, e.Type).Packet().Append(nil)}
+}
+
+// Deliveries go to every relay.
+const Deliveries Topic[Delivery] = "gopherwar.deliveries"
+
+// Delivery is for the sessions of some players, on whichever relays they are.
+type Delivery struct {
+	Players []string `json:"players"`
+	// Packets are whole packets.
+	Packets []byte `json:"packets"`
+	// MoveTo, if not 0, then takes each of them to that room. Who was playing plays on there, or is told room_full and watches.
+	MoveTo proto.ServerID `json:"moveTo"`
+}
+
+// Revocations go to every relay and room.
+const Revocations Topic[Revocation] = "gopherwar.revocations"
+
+// Revocation ends an account's logins that are older than Login. Their sessions are closed as replaced,
+// and their resume tokens no longer bring the login back.
+type Revocation struct {
+	Player string `json:"player"`
+	Login  uint64 `json:"login"`
+	// Spare is the session that caused it, which learns its new identity from its Answer.
+	Spare link.Session `json:"spare"`
+}
+
+// Ends reports whether the revocation is for that identity in that session.
+func (r Revocation) Ends(identity link.Identity, session link.Session) bool {
+	return identity.Player == r.Player && identity.Login < r.Login && session != r.Spare
+}

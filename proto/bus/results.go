@@ -1,0 +1,65 @@
+package bus
+
+import "github.com/gopherwar/gopherwar/proto"
+
+// Results is where rooms report what accounts have done. A room repeats a result until it is acknowledged,
+// so the save server must answer only once the report is stored, and must count each result once.
+const Results Call[Report, Receipt] = "gopherwar.results"
+
+// MaxResults bounds the results in a Report.
+const MaxResults = 256
+
+// Report is a batch of one room's results.
+type Report struct {
+	Room    proto.ServerID `json:"room"`
+	Results []Result       `json:"results"`
+}
+
+// Result is all that an account has done in one stint: its time in one seat.
+type Result struct {
+	Stint  string `json:"stint"`
+	Player string `json:"player"`
+	// Totals only grow, except that after a room's crash the running counts may start again from a second earlier.
+	Totals Totals `json:"totals"`
+	Bag    Bag    `json:"bag"`
+}
+
+// Totals are what counts toward an account's record.
+type Totals struct {
+	Kills      uint32 `json:"kills"`
+	Deaths     uint32 `json:"deaths"`
+	BestStreak uint32 `json:"bestStreak"`
+	Shots      uint32 `json:"shots"`
+	Hits       uint32 `json:"hits"`
+	Seconds    uint32 `json:"seconds"`
+}
+
+// Bag is a seat's claim on its account's items. One lease has them at a time, and it travels with the player from
+// room to room, so that items are neither copied nor lost, and a late save never overwrites a newer one.
+type Bag struct {
+	// Lease is empty if the result says nothing about the bag.
+	Lease string `json:"lease"`
+	// Version 0 asks for the items. A higher one stores Items, if the lease is the bag's and no higher one is stored.
+	Version uint64 `json:"version"`
+	// Items counts each kind. The save server does not look inside.
+	Items []byte `json:"items"`
+	// Release ends the lease for good. With Version 0 it stores nothing.
+	Release bool `json:"release"`
+}
+
+// Receipt acknowledges a whole Report.
+type Receipt struct {
+	// Accounts has an entry for each of the report's results, in their order.
+	Accounts []Standing `json:"accounts"`
+}
+
+// Standing is what the save server knows of a result's account.
+type Standing struct {
+	// Login is the account's newest, so that a room that missed a Revocation still acts on it.
+	// For a deleted account it is the highest number.
+	Login uint64 `json:"login"`
+	// Granted says that the lease which asked has the bag, and Items is what is in it.
+	// While another lease has it the room asks again, until that one is released or has been waited for long enough.
+	Granted bool   `json:"granted"`
+	Items   []byte `json:"items"`
+}

@@ -1,0 +1,59 @@
+package bus
+
+import (
+	"context"
+
+	"github.com/nats-io/nats.go"
+
+	"github.com/gopherwar/gopherwar/proto"
+)
+
+// Topic is a subject whose messages, of the struct type M, go to every subscriber at most once.
+type Topic[M any] string
+
+// Publish never waits. While the bus is down the message is lost.
+func (t Topic[M]) Publish(c *Conn, m M) {
+	c.enqueue(&nats.Msg{Subject: string(t), Data: proto.EncodeMap(m)})
+}
+
+// Subscribe has handle called with one message at a time, in each sender's order, until stop.
+func (t Topic[M]) Subscribe(c *Conn, handle func(M)) (stop func(), err error) {
+	return subscribe(c, string(t), "", func(m M, _ string) { handle(m) })
+}
+
+// Call is a subject whose questions, of the struct type Q, are each answered with an A by one of its servers.
+type Call[Q, A any] string
+
+// Ask never waits. It calls answer once, from another goroutine, within Timeout; answer must not block.
+func (s Call[Q, A]) Ask(c *Conn, q Q, answer func(A, error)) {
+	c.ask(string(s), proto.EncodeMap(q), func(body []byte, err error) {
+		var a A
+		if err == nil {
+			err = proto.DecodeMap(body, &a)
+		}
+		answer(a, err)
+	})
+}
+
+// Await is Ask for a caller that can wait.
+func (s Call[Q, A]) Await(ctx context.Context, c *Conn, q Q) (A, error) {
+	type outcome struct {
+		answer A
+		err    error
+	}
+	done := make(chan outcome, 1)
+	s.Ask(c, q, func(a A, err error) { done <- outcome{a, err} })
+	select {
+	case o := <-done:
+		return o.answer, o.err
+	case <-ctx.Done():
+		return *new(A), ctx.Err()
+	}
+}
+
+// Serve has handle called with one question at a time, until stop. It may reply later, from any goroutine, or never.
+func (s Call[Q, A]) Serve(c *Conn, handle func(q Q, reply func(A))) (stop func(), err error) {
+	return subscribe(c, string(s), "servers", func(q Q, inbox string) {
+		handle(q, func(a A) { c.enqueue(&nats.Msg{Subject: inbox, Data: proto.EncodeMap(a)}) })
+	})
+}

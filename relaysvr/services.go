@@ -1,0 +1,122 @@
+package relaysvr
+
+import (
+	"bytes"
+
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/bus"
+	"github.com/gopherwar/gopherwar/proto/link"
+)
+
+// maxAsking bounds one session's packets that wait for one service: far more than a person types.
+const maxAsking = 64
+
+// askServiceLocked forwards a packet over the bus, after the session's earlier ones for that service have been answered.
+// The session's other packets do not wait.
+func (s *session) askServiceLocked(r proto.Request) {
+	waiting := s.asking[r.Server]
+	switch {
+	case s.server.config.Bus == nil:
+		s.refuseLocked(r, proto.Errorf(proto.CodeServiceDown, "this relay runs without a bus, so server %#x cannot be reached", uint16(r.Server)))
+	case len(waiting) == maxAsking:
+		s.refuseLocked(r, proto.Errorf(proto.CodeRefused, "%d of your packets still wait for server %#x; wait for its answers", maxAsking, uint16(r.Server)))
+	default:
+		if s.asking == nil {
+			s.asking = map[proto.ServerID][]proto.Request{}
+		}
+		r.Body = bytes.Clone(r.Body)
+		if s.asking[r.Server] = append(waiting, r); len(waiting) == 0 {
+			s.sendEnvelopeLocked(r)
+		}
+	}
+}
+
+func (s *session) sendEnvelopeLocked(r proto.Request) {
+	envelope := bus.Envelope{Session: s.name(), Identity: s.identity, Address: s.address.String(), Type: r.Type, Body: r.Body}
+	if s.seat.token != "" {
+		envelope.Room = s.room.id
+	}
+	bus.Service(r.Server).Ask(s.server.config.Bus, envelope, func(answer bus.Answer, err error) {
+		s.locked(func() { s.answeredLocked(r.Server, answer, err) })
+	})
+}
+
+func (s *session) name() link.Session { return link.Session{Relay: s.server.name, ID: s.id} }
+
+func (s *session) answeredLocked(service proto.ServerID, answer bus.Answer, err error) {
+	waiting := s.asking[service]
+	if err != nil {
+		// Each would wait as long again, so they fail together.
+		for _, r := range waiting {
+			s.refuseLocked(r, proto.Errorf(proto.CodeServiceDown, "server %#x does not answer; the game goes on, try again in a moment", uint16(service)))
+		}
+		waiting = nil
+	} else {
+		if answer.Identity != nil && service == proto.Save {
+			s.vouched = true
+			s.setIdentityLocked(*answer.Identity)
+			s.identifyLocked()
+		}
+		s.writeLocked(nil, []part{{packets: answer.Packets}})
+		waiting = waiting[1:]
+	}
+	if s.asking[service] = waiting; len(waiting) > 0 {
+		s.sendEnvelopeLocked(waiting[0])
+	} else {
+		delete(s.asking, service)
+		s.proceedLocked()
+	}
+}
+
+func (s *session) setIdentityLocked(identity link.Identity) {
+	s.identity = identity
+	s.server.sessions.index(s, identity.Player)
+}
+
+// identifyLocked tells the session's room who it is. A room that is down learns it from the join that follows.
+func (s *session) identifyLocked() {
+	if s.seat.token != "" && s.link != nil {
+		s.linkLocked(s.room).AddMap(link.OpIdentify, s.id, s.identity)
+	}
+}
+
+// listenToBus subscribes to what the services tell relays, until the returned function is called.
+func (server *Server) listenToBus() (stop func(), err error) {
+	conn := server.config.Bus
+	if conn == nil {
+		return func() {}, nil
+	}
+	stopDeliveries, err := bus.Deliveries.Subscribe(conn, server.deliver)
+	if err != nil {
+		return nil, err
+	}
+	stopRevocations, err := bus.Revocations.Subscribe(conn, server.revoke)
+	if err != nil {
+		stopDeliveries()
+		return nil, err
+	}
+	return func() { stopDeliveries(); stopRevocations() }, nil
+}
+
+func (server *Server) deliver(d bus.Delivery) {
+	for _, s := range server.sessions.ofPlayers(d.Players...) {
+		s.locked(func() {
+			if s.parkLocked(d.Packets); d.MoveTo != 0 {
+				s.following = server.room(d.MoveTo)
+				s.proceedLocked()
+			}
+		})
+	}
+}
+
+var errLoginEnded = proto.Errorf(proto.CodeReplaced, "your account has logged in elsewhere, or its login was ended; do not reconnect by yourself")
+
+func (server *Server) revoke(revocation bus.Revocation) {
+	for _, s := range server.sessions.ofPlayers(revocation.Player) {
+		s.locked(func() {
+			if revocation.Ends(s.identity, s.name()) {
+				s.closeLocked(errLoginEnded)
+			}
+		})
+	}
+}
