@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { gopher, ME, start, startAlive } from './fakes.js';
 
 const join = (room) => [room, 'join', { version: 1 }];
-const spawn = (room) => [room, 'spawn', {}];
+const spawn = (room) => [room, 'spawn', { name: '' }];
 const failJoin = (relay, server, code) => relay.say('error', { code, message: '', server, type: 0x10 });
 const die = (relay) => relay.say('hit', { records: [{ target: ME, owner: ME, slot: 0, life: 0 }] });
 

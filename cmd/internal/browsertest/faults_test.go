@@ -30,7 +30,7 @@ func TestRidesThroughKills(t *testing.T) {
 		server.Kill(c.child)
 		p.wait(`said.includes(%q) && pilot.active && !shown('#trouble') && named('Rex')`, c.says)
 		p.check(`!said.includes(%q)`, c.neverSays)
-		p.check(`world.id === %d && world.me.life === %d && world.gophers.size === 2`, id, 4)
+		p.check(`world.id === %d && world.me.life === 4 && world.gophers.size === 2`, id)
 
 		// It still steers and fires.
 		gun := p.moveTo(40+i, 500)
@@ -81,7 +81,7 @@ func TestHiddenTabCatchesUp(t *testing.T) {
 	rival := addRival(t, server, "Rex", 300, 500)
 	eval[chromedp.Void](p, `connection.on('closed', () => console.error('the hidden tab lost its socket'))`)
 
-	newTab(t, p.ctx, chromedp.WithNewWindow(false)).do(command(page.BringToFront, cdp.Empty{}))
+	newTab(p.ctx, t, chromedp.WithNewWindow(false)).do(command(page.BringToFront, cdp.Empty{}))
 	p.wait(`document.hidden`)
 	rival.Move(1500, 800)
 	p.wait(`named('Rex')?.x === 1500`)

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 
 	"github.com/gopherwar/gopherwar/cmd/internal/testserver"
@@ -23,15 +25,18 @@ const timeFrames = `{
 }`
 
 // BenchmarkFrame reports the script time of a frame at 1920x1080, in a room where 255 bots fight.
-// Run it with -benchtime=300x.
+// The median and p95 are by the clock, so they include waiting for a core. The cpu figure is the page's own
+// processor time in scripts, packets included, divided by the frames. Run it with -benchtime=300x.
 func BenchmarkFrame(b *testing.B) {
-	server := startServer(b, "--rooms", "1")
+	// Harmless shots keep all 256 alive and on screen, which is the worst case.
+	server := startServer(b, "--rooms", "1", "--config", writeFile(b, "harmless.toml", "[rules]\nbombDmg = 0\nmissileDmg = 0\n"))
 	p := play(b, server.URL+"/?name=Ann", chromedp.EmulateViewport(1920, 1080),
 		command(page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: timeFrames}))
 	testserver.Launch(b, "bots", "--to", server.TCP, "--room", "1", "--count", "255")
 	p.wait(`world.gophers.size === 256`)
 
-	first := eval[int](p, `frameTimes.length`)
+	p.do(command(performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"}))
+	first, cpuBefore := eval[int](p, `frameTimes.length`), scriptSeconds(p)
 	frames := 0
 	for b.Loop() {
 		frames++
@@ -40,9 +45,20 @@ func BenchmarkFrame(b *testing.B) {
 	for n := 0; n < frames; n += 50 {
 		p.wait(`frameTimes.length >= %d`, first+min(n+50, frames))
 	}
-	times := eval[[]float64](p, fmt.Sprintf(`frameTimes.slice(%d, %d)`, first, first+frames))
+	cpu := scriptSeconds(p) - cpuBefore
+	times := eval[[]float64](p, fmt.Sprintf(`frameTimes.slice(%d)`, first))
 	slices.Sort(times)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(times[len(times)/2], "median-ms/frame")
 	b.ReportMetric(times[len(times)*95/100], "p95-ms/frame")
+	b.ReportMetric(cpu*1000/float64(len(times)), "cpu-ms/frame")
+}
+
+func scriptSeconds(p *tab) float64 {
+	p.t.Helper()
+	result, err := chromedp.Call(p.ctx, performance.GetMetrics, cdp.Empty{})
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	return result.Metrics[slices.IndexFunc(result.Metrics, func(m *performance.Metric) bool { return m.Name == "ScriptDuration" })].Value
 }

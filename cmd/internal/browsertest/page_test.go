@@ -24,8 +24,15 @@ func TestLobbyByKeyboard(t *testing.T) {
 
 	p.typeKeys("Wam" + kb.Tab + kb.ArrowRight + kb.Tab + kb.Enter)
 	p.wait(`pilot.active && session.room === 2 && world.me.name === 'Wam' && location.search === '?room=2'`)
-	p.check(`$('#mute').ariaPressed === 'false'`)
+	eval[chromedp.Void](p, `(window.notes = 0, OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => notes++)`)
+	testserver.Until(t, "a shot to make a sound", func() bool {
+		p.typeKeys(" ")
+		return eval[bool](p, `notes > 0`)
+	})
 	p.typeKeys("m")
+	notes := eval[int](p, `notes`)
+	p.typeKeys(" ")
+	p.check(`notes === %d`, notes)
 
 	id := eval[int](p, `world.id`)
 	p.do(chromedp.Reload())
@@ -45,6 +52,7 @@ func TestLobbyByKeyboard(t *testing.T) {
 }
 
 func TestLinks(t *testing.T) {
+	t.Parallel()
 	server := startServer(t, "--rooms", "2")
 	p := open(t, server.URL+"/?fbclid=x")
 	p.wait(`session.live && shown('#lobby') && !shown('#notice')`)
@@ -60,6 +68,7 @@ func TestLinks(t *testing.T) {
 }
 
 func TestNamesStayText(t *testing.T) {
+	t.Parallel()
 	const name = `<img/src=x/onerror=f()>`
 	server := startServer(t, "--rooms", "1")
 	p := play(t, server.URL+"/?name="+url.QueryEscape(`<img src=x onerror=alert(1)>`))
@@ -72,6 +81,7 @@ func TestNamesStayText(t *testing.T) {
 }
 
 func TestOneClickBringsABot(t *testing.T) {
+	t.Parallel()
 	server := startServer(t, "--rooms", "1")
 	p := play(t, server.URL+"/?name=Ann")
 	p.click("#alone-bot")
@@ -80,6 +90,7 @@ func TestOneClickBringsABot(t *testing.T) {
 }
 
 func TestThemeReplacesTheGopher(t *testing.T) {
+	t.Parallel()
 	picture := writeFile(t, "target.svg", `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><path d="M0 0h9v9H0z" fill="#f0f"/></svg>`)
 	server := startServer(t, "--rooms", "1", "--images", filepath.Dir(picture))
 	p := play(t, server.URL+"/?name=Ann", chromedp.EmulateViewport(600, 400, chromedp.EmulateScale(2)))
@@ -89,6 +100,7 @@ func TestThemeReplacesTheGopher(t *testing.T) {
 }
 
 func TestBehindATLSProxyWithAPrefix(t *testing.T) {
+	t.Parallel()
 	server := startServer(t, "--rooms", "1")
 	mux := http.NewServeMux()
 	mux.Handle("/games/war/", http.StripPrefix("/games/war", httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: server.HTTP})))
@@ -104,6 +116,7 @@ func TestBehindATLSProxyWithAPrefix(t *testing.T) {
 }
 
 func TestJapaneseWithLessMotion(t *testing.T) {
+	t.Parallel()
 	server := startServer(t, "--rooms", "1")
 	p := open(t, server.URL,
 		command(emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "test", AcceptLanguage: "ja-JP,en"}),
@@ -117,6 +130,7 @@ func TestJapaneseWithLessMotion(t *testing.T) {
 }
 
 func TestVisitorAppears(t *testing.T) {
+	t.Parallel()
 	server := startServer(t, "--rooms", "1")
 	p := open(t, server.URL)
 	p.wait(`session.live`)
@@ -128,6 +142,7 @@ func TestVisitorAppears(t *testing.T) {
 }
 
 func TestFullRoomIsEnteredWhenAPlaceOpens(t *testing.T) {
+	t.Parallel()
 	server := startServer(t, "--rooms", "1", "--config", writeFile(t, "full.toml", "[rules]\ncapacity = 1\n"))
 	rival := addRival(t, server, "Rex", 900, 500)
 	p := open(t, server.URL+"/?name=Ann")

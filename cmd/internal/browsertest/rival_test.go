@@ -2,7 +2,6 @@ package browsertest
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -46,9 +45,5 @@ func (r rival) kill(p *tab) {
 // writeFile writes a file into a new folder, and returns its path.
 func writeFile(t testing.TB, name, content string) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
+	return testserver.WriteFile(t, filepath.Join(t.TempDir(), name), content)
 }

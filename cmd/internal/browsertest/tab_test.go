@@ -3,7 +3,6 @@ package browsertest
 import (
 	"context"
 	"fmt"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -28,7 +27,7 @@ var smallWindow = chromedp.EmulateViewport(900, 560)
 // open loads a page in a browser context of its own, after the actions that set the device up.
 func open(t testing.TB, url string, setup ...chromedp.Action[chromedp.Void]) *tab {
 	t.Helper()
-	p := newTab(t, browser(t), chromedp.WithNewBrowserContext())
+	p := newTab(browser(t), t, chromedp.WithNewBrowserContext())
 	p.do(smallWindow)
 	p.do(setup...)
 	p.do(chromedp.Navigate(url))
@@ -43,7 +42,7 @@ func play(t testing.TB, url string, setup ...chromedp.Action[chromedp.Void]) *ta
 	return p
 }
 
-func newTab(t testing.TB, parent context.Context, options ...chromedp.ContextOption) *tab {
+func newTab(parent context.Context, t testing.TB, options ...chromedp.ContextOption) *tab {
 	ctx, cancel := chromedp.NewContext(parent, options...)
 	p := &tab{t: t, ctx: ctx}
 	messages, done := chromedp.Console(ctx), make(chan struct{})
@@ -132,6 +131,6 @@ func (p *tab) sees(selector, text string) {
 func (p *tab) check(format string, args ...any) {
 	p.t.Helper()
 	if condition := fmt.Sprintf(format, args...); !eval[bool](p, "Boolean("+condition+")") {
-		p.t.Errorf("not true: %s", strings.TrimSpace(condition))
+		p.t.Errorf("not true: %s", condition)
 	}
 }

@@ -69,11 +69,15 @@ function rememberSeat() {
     tab.set('token', token);
     history.replaceState(null, '', linkToRoom(location.href, room));
   });
-  session.on('change', () => tab.set('playing', session.phase === 'watching' ? '' : 'yes'));
+  session.on('change', () => {
+    tab.set('playing', session.phase === 'watching' ? '' : 'yes');
+    tab.set('name', session.name);
+  });
 }
 
 function followLink() {
-  session.name = link.name || settings.get('name');
+  // Two tabs may play under two names, and each keeps its own through a reload.
+  session.name = link.name || (seat ? tab : settings).get('name');
   settings.set('name', session.name);
   if (link.badRoom) notify(text.noSuchRoom(link.badRoom));
   if (seat || (link.name && !link.badRoom)) {

@@ -25,7 +25,7 @@ export function aimLayer({ pilot }) {
 
     turned(scene, scene.toScreen(pilot), angle, () => {
       pen.fillStyle = COLORS[pilot.charge];
-      pen.globalAlpha = 0.4;
+      pen.globalAlpha = pilot.charge === Charge.none ? 0.4 : 0.8;
       const first = Math.max((life - armedBelow + 1) * speed * scale, arrow + line * 12);
       for (let x = first; x <= (life - 1) * speed * scale; x += line * 9)
         pen.fillRect(x, -line * 0.75, line * 1.5, line * 1.5);

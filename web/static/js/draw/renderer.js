@@ -21,7 +21,6 @@ export class Renderer {
 
   #game;
   #pen;
-  #field;
   #sprites;
   #lessMotion = matchMedia('(prefers-reduced-motion: reduce)');
   /** Device pixels for each CSS pixel. */
@@ -36,14 +35,17 @@ export class Renderer {
   constructor(game, art, canvas, field) {
     this.#game = game;
     this.#pen = penOf(canvas);
-    this.#field = field;
     this.#sprites = new Sprites(art);
     const hits = new Hits(game.world);
     this.layers = [aimLayer(game), gopherLayer(game, hits), shotLayer(game), (scene) => hits.draw(scene)];
 
     art.background.alt = '';
     field.append(art.background);
-    new ResizeObserver(() => this.#fit()).observe(canvas);
+    new ResizeObserver(() => {
+      // Resizing wipes the canvas, after this frame was drawn.
+      this.#fit();
+      this.draw(performance.now());
+    }).observe(canvas);
     game.world.on('reset', () => this.#fit());
     this.#fit();
   }
@@ -91,7 +93,6 @@ export class Renderer {
     canvas.height = Math.round(viewport.height * this.#density);
     this.#sprites.clear();
     for (const [side, length] of Object.entries(viewport.field))
-      this.#field.style.setProperty(`--${side}`, `${length}px`);
-    this.#field.classList.toggle('turned', viewport.turned);
+      canvas.parentElement?.style.setProperty(`--${side}`, `${length}px`);
   }
 }

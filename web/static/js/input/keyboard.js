@@ -27,8 +27,8 @@ const MAX_FRAME_MS = 100;
 export function isGameKey({ target, key, ctrlKey, metaKey, altKey, isComposing }) {
   if (ctrlKey || metaKey || altKey || isComposing) return false;
   if (!(target instanceof Element)) return true;
-  if (target.closest('button, a')) return !target.closest('form, dialog') && key !== ' ' && key !== 'Enter';
-  return !target.closest('form, dialog, input, textarea');
+  if (target.closest('dialog, [role=dialog], form, input, textarea')) return false;
+  return !target.closest('button, a') || (key !== ' ' && key !== 'Enter');
 }
 
 /** Calls `act` when a letter is pressed in the game. @param {string} letter @param {() => void} act */

@@ -145,7 +145,7 @@ export class Session extends Emitter {
   }
 
   #spawn() {
-    this.send('spawn', { name: this.name || undefined });
+    this.send('spawn', { name: this.name });
   }
 
   #forgetSocket() {
@@ -205,6 +205,8 @@ export class Session extends Emitter {
   /** @param {Refusal} error */
   #error(error) {
     const { code, type, server } = error;
+    // A spawn or a shot that crossed the room's own news on the wire is no fault of the player's.
+    const crossed = code === 'refused' && (type === PACKETS.spawn.type || type === PACKETS.fire.type);
     if (type === PACKETS.join.type) {
       if (server === this.room) this.#joinFailed(code);
     } else if (code === 'room_down') {
@@ -212,8 +214,7 @@ export class Session extends Emitter {
       this.roomDown = true;
     } else if (code === 'room_full') {
       this.phase = 'waiting';
-    } else if (this.#connection.state === 'open' && type !== PACKETS.spawn.type && type !== PACKETS.fire.type) {
-      // A spawn or a shot that crossed the room's own news on the wire is no fault of the player's.
+    } else if (this.#connection.state === 'open' && !crossed) {
       this.emit('refused', error);
     }
     this.emit('change');

@@ -78,7 +78,7 @@ export const PACKETS = {
  * @typedef {object} Sent The fields of each packet that the page sends.
  * @property {{id: number, x: number, y: number, z: number}} move
  * @property {{version: number, resume?: string}} join
- * @property {{name?: string}} spawn
+ * @property {{name: string}} spawn
  * @property {{}} leave
  * @property {{state: number}} charge
  * @property {{kind: number, dir: number, x: number, y: number}} fire
