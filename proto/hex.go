@@ -1,6 +1,7 @@
 package proto
 
 import (
+	"bytes"
 	"encoding/hex"
 	"strings"
 	"unicode"
@@ -46,7 +47,7 @@ func hexBytes(line []byte) ([]byte, error) {
 		next, nextSize := utf8.DecodeRune(line)
 		switch r := narrow(typed); {
 		case r == '#':
-			line = nil
+			_, line, _ = bytes.Cut(line, []byte{'\r'}) // where lines end in CR alone, it must not swallow the rest
 		case (r == '0' || r == '\\') && unicode.ToLower(narrow(next)) == 'x':
 			line = line[nextSize:]
 			column++

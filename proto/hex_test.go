@@ -14,6 +14,7 @@ var typedForms = []string{
 	"\uFEFF" + firstMove,
 	"  0001 0001\t0001 0003 0004 000a  # a move, 0x12 ＃",
 	"0x" + firstMove + "#",
+	"# lines that end in CR\r" + firstMove + "\r",
 	"00:01:00:01:00:01:00:03:00:04:00:0A",
 	"00-01-00-01-00-01-00-03-00-04-00-0a",
 	`\x00\x01\x00\x01\x00\x01\x00\x03\x00\x04\x00\x0a`,

@@ -138,7 +138,7 @@ func (c *Conn) read() error {
 		if pending, err = c.deliver(pending[:len(pending)+n]); err != nil {
 			return err
 		}
-		if readErr == io.EOF && len(pending) > 0 {
+		if errors.Is(readErr, io.EOF) && len(pending) > 0 {
 			return io.ErrUnexpectedEOF
 		}
 		if readErr != nil {

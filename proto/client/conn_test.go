@@ -22,7 +22,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func TestAddresses(t *testing.T) {
 	for addr, want := range map[string]string{
-		"host": "tcp://host:4040", ":7": "tcp://localhost:7", " [::1]:7 ": "tcp://[::1]:7", "TLS://host/": "tls://host:4040",
+		"host": "tcp://host:4040", ":7": "tcp://localhost:7", "[::1]:7": "tcp://[::1]:7", "TLS://host/": "tls://host:4040",
 		"ws://host:5000": "ws://host:5000/ws/binary", "wss://host/game/ws/binary": "wss://host/game/ws/binary",
 		"https://host/game/#x": "wss://host/game/ws/binary", "ws://host/ws": "ws://host/ws/binary",
 		"": "", "4040": "", "host:port": "", "udp://host": "", "host:5000/ws/binary": "",

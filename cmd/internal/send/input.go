@@ -18,7 +18,7 @@ const maxLine = 1 << 20
 
 // parseArguments reads all arguments before any is sent, so that a slip of the hand does nothing.
 func parseArguments(arguments []string, room proto.ServerID) (all []proto.Request, err error) {
-	for _, line := range rejoin(strings.Split(strings.Join(arguments, "\n"), "\n"), room) {
+	for _, line := range rejoin(strings.FieldsFunc(strings.Join(arguments, "\n"), endsLine), room) {
 		requests, err := proto.ParseLine(line, room)
 		if err != nil {
 			return nil, fmt.Errorf("%.80q: %s", line, proto.AsError(err).Message)
@@ -27,6 +27,8 @@ func parseArguments(arguments []string, room proto.ServerID) (all []proto.Reques
 	}
 	return all, nil
 }
+
+func endsLine(r rune) bool { return r == '\n' || r == '\r' }
 
 // rejoin puts together what the shell split for want of quotes: `move x=1 y=2`, or `0001 0010 0000`.
 func rejoin(words []string, room proto.ServerID) (lines []string) {
@@ -56,13 +58,15 @@ func (e *exchange) sendInput(ctx context.Context) error {
 	lines.Buffer(nil, maxLine)
 	number := 1
 	for ; lines.Scan(); number++ {
-		requests, err := proto.ParseLine(lines.Text(), e.Room)
-		if err != nil {
-			e.badLines.Add(1)
-			_, _ = fmt.Fprintf(e.Faults, "line %d: %s\n", number, proto.AsError(err).Message)
-		}
-		if err := e.send(ctx, requests); err != nil {
-			return err
+		for line := range strings.SplitSeq(lines.Text(), "\r") {
+			requests, err := proto.ParseLine(line, e.Room)
+			if err != nil {
+				e.badLines.Add(1)
+				_, _ = fmt.Fprintf(e.Faults, "line %d: %s\n", number, proto.AsError(err).Message)
+			}
+			if err := e.send(ctx, requests); err != nil {
+				return err
+			}
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {

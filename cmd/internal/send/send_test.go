@@ -56,6 +56,7 @@ func TestSend(t *testing.T) {
 		"unquoted":     {args: []string{"--room=3", "join", "spawn", "name=Ann Lee", "x=7", "y=8"}, stdout: `name=Ann_Lee x=7 y=8 `},
 		"WebSocket":    {args: []string{"--to", "ws://" + s.HTTP, "ping data=ab", "--wait=0"}, stdout: "^00280001ab  # pong data=ab\n$"},
 		"UTF-16":       {args: []string{"--room=3"}, stdin: powerShell, stdout: "name=山田 "},
+		"CR alone":     {stdin: "rooms # first\rping data=01\r", stdout: "# rooms .*# pong data=01"},
 		"a bad line":   {stdin: "\uFEFF# first\n0001000\n0006" + firstMove[4:], code: 1, stdout: echo, stderr: "^line 2: an odd number"},
 		"a bad word":   {args: []string{firstMove, "jion"}, code: 1, stderr: `"jion" is neither hex nor`},
 		"an error":     {args: []string{"3030" + firstMove[4:]}, code: 1, stdout: "^002f[^\n]*code=unknown_server[^\n]*\n$", stderr: "unknown_server"},
