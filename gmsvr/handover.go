@@ -50,6 +50,7 @@ func (r *room) load(state link.State) {
 			var h header
 			if err := proto.DecodeMap(value, &h); err == nil {
 				r.seats.lastID = h.LastID
+				r.world.LoadGround(h.Ground)
 			}
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gopherwar/gopherwar/gmsvr/internal/war"
 	"github.com/gopherwar/gopherwar/proto"
 	"github.com/gopherwar/gopherwar/proto/link"
 )
@@ -23,18 +24,18 @@ func (r *room) join(s *session, join link.Join) {
 }
 
 func (r *room) trySeat(s *session, join link.Join) error {
-	var request proto.Join
-	if err := proto.DecodeMap(join.Body, &request); err != nil {
+	request, err := proto.DecodeJoin(join.Body)
+	if err != nil {
 		return err
 	}
-	if request.Version < 0 {
-		return proto.Errorf(proto.CodeBadPacket, "there is no protocol version %d; use %d", request.Version, proto.Version)
+	if join.Token == "" {
+		return proto.Errorf(proto.CodeBadPacket, "the relay gave no token for a new seat")
 	}
 	asked := join.Rejoin == ""
 	seat := r.seats.byToken[cmp.Or(join.Rejoin, request.Resume)]
 	resumed := seat != nil && seat.opensFor(join.Identity)
 	switch {
-	case seat != nil && !asked && (!resumed || seat.Holder != s.holder() || seat.Arrived):
+	case r.overtaken(s, join, seat):
 		r.dismiss(s, errReplaced)
 		return nil
 	case resumed && seat.Onward != nil && seat.Holder != s.holder() || resumed && seat.Arrived:
@@ -44,10 +45,9 @@ func (r *room) trySeat(s *session, join link.Join) error {
 	case s.seat != nil:
 		// A join to the same room is a return to watching.
 		seat = s.seat
-		r.world.Withdraw(seat.gopher)
+		r.withdraw(seat)
 		seat.Playing = false
 	default:
-		var err error
 		if seat, err = r.newSeat(join); err != nil {
 			return err
 		}
@@ -59,6 +59,18 @@ func (r *room) trySeat(s *session, join link.Join) error {
 	r.occupy(seat, s, join.Address)
 	r.welcome(s, asked, resumed)
 	return nil
+}
+
+// overtaken reports whether a newer connection has got the player while this join was on its way. Seat is the one that it names.
+func (r *room) overtaken(s *session, join link.Join, seat *seat) bool {
+	switch {
+	case join.Rejoin == "":
+		return seat == nil && r.seats.byToken[join.Token] != nil
+	case seat == nil:
+		return r.seats.byPlayer[join.Identity.Player] != nil
+	default:
+		return seat.Holder != s.holder() || seat.Arrived || !seat.opensFor(join.Identity)
+	}
 }
 
 var errReplaced = proto.Errorf(proto.CodeReplaced, "a newer connection has taken this seat; do not reconnect by yourself")
@@ -124,9 +136,11 @@ func (r *room) sendWelcome(s *session) {
 		Identity: seat.Identity, Token: seat.Token, Key: uint32(seat.ID), Asked: s.asked,
 		Welcome: proto.EncodeMap(proto.Welcome{
 			Version: proto.Version, Room: r.config.ID, ID: seat.ID, Tick: uint32(r.world.Now()),
-			Rules: r.world.Rules(), Resume: seat.Token, Resumed: s.resumed,
+			Rules: r.world.Rules(), Skills: r.world.SkillRules(), Resume: seat.Token, Resumed: s.resumed,
 		}),
 	})
+	seat.kit = war.Kit{}
+	r.sendKit(seat)
 	if seat.turnedAway != nil {
 		r.refuse(s, proto.TypeSpawn, seat.turnedAway)
 		seat.turnedAway = nil

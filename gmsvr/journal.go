@@ -3,6 +3,7 @@ package gmsvr
 import (
 	"github.com/hashicorp/go-msgpack/v2/codec"
 
+	"github.com/gopherwar/gopherwar/gmsvr/internal/war"
 	"github.com/gopherwar/gopherwar/proto/link"
 )
 
@@ -11,7 +12,8 @@ const headerKey = 0
 
 // header is what lasts of the room besides its seats.
 type header struct {
-	LastID uint16 `json:"lastId"`
+	LastID uint16     `json:"lastId"`
+	Ground war.Ground `json:"ground"`
 }
 
 // journal collects the lasting changes that the next message to each relay must hold, beside the packets that show them.
@@ -59,6 +61,7 @@ func (r *room) writeJournal() {
 	for _, g := range r.world.TakeChanged() {
 		if s := r.seats.byID[g.ID]; s != nil {
 			j.note(s)
+			r.sendKit(s)
 		}
 	}
 	r.publishRosterChanges()
@@ -70,7 +73,7 @@ func (r *room) writeJournal() {
 			r.remove(uint32(s.ID))
 		}
 	}
-	if j.headerNoted {
+	if r.world.TakeGroundChanged() || j.headerNoted {
 		r.put(headerKey, r.encodeHeader())
 	}
 	clear(j.noted)
@@ -99,7 +102,9 @@ func (r *room) put(key uint32, value []byte) {
 	}
 }
 
-func (r *room) encodeHeader() []byte { return r.journal.encode(&header{LastID: r.seats.lastID}) }
+func (r *room) encodeHeader() []byte {
+	return r.journal.encode(&header{LastID: r.seats.lastID, Ground: r.world.Ground()})
+}
 
 func (r *room) sendWholeState(to *relay) {
 	r.journalPlaces() // the other relays must end up with the same state under the same stamp

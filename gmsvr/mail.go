@@ -58,28 +58,44 @@ func (r *room) dropRelay(from *relay, cause error) {
 // apply skips what it does not know, which includes the State that a relay offers to a room that is live.
 func (r *room) apply(from *relay, op link.Op) {
 	switch op.Kind {
-	case link.OpPacket, link.OpPlain:
-		if p, n, _ := proto.CutPacket(op.Body); n > 0 {
-			r.receive(from.session(op.ID), p, op.Kind == link.OpPlain)
+	case link.OpPacket, link.OpPlain, link.OpListen, link.OpJoin, link.OpDepart, link.OpStay, link.OpIdentify:
+		s := from.session(op.ID)
+		if !s.dismissed {
+			r.applyFor(s, op)
 		}
-	case link.OpListen:
-		r.listen(from.session(op.ID))
-	case link.OpJoin:
-		withBody(r, op, func(join link.Join) { r.join(from.session(op.ID), join) })
+		// A relay says goodbye only for sessions that have a reason to be remembered.
+		if s.topic == noTopic && s.seat == nil && !s.dismissed {
+			delete(from.sessions, s.id)
+		}
 	case link.OpGone:
 		r.forget(from.session(op.ID))
 	case link.OpSync:
 		r.syncs = append(r.syncs, &session{relay: from, id: op.ID})
-	case link.OpDepart:
-		withBody(r, op, func(to link.Onward) { r.depart(from.session(op.ID), to) })
-	case link.OpStay:
-		r.stay(from.session(op.ID).seat)
 	case link.OpArrived:
 		withBody(r, op, r.arrived)
-	case link.OpIdentify:
-		withBody(r, op, func(identity link.Identity) { r.identify(from.session(op.ID).seat, identity) })
 	case link.OpPace:
-		from.paced, from.reported = op.ID == 1, true
+		from.paced, from.reportedAt = op.ID == 1, r.now
+	default:
+	}
+}
+
+func (r *room) applyFor(s *session, op link.Op) {
+	switch op.Kind {
+	case link.OpPacket, link.OpPlain:
+		if p, n, _ := proto.CutPacket(op.Body); n > 0 {
+			r.receive(s, p, op.Kind == link.OpPlain)
+		}
+	case link.OpListen:
+		r.listen(s)
+	case link.OpJoin:
+		withBody(r, op, func(join link.Join) { r.join(s, join) })
+	case link.OpDepart:
+		withBody(r, op, func(to link.Onward) { r.depart(s, to) })
+	case link.OpStay:
+		r.stay(s.seat)
+	case link.OpIdentify:
+		withBody(r, op, func(identity link.Identity) { r.identify(s.seat, identity) })
+	default:
 	}
 }
 

@@ -11,16 +11,13 @@ import (
 
 // receive acts on a client's packet, and answers an error to that client alone.
 func (r *room) receive(s *session, p proto.Packet, plain bool) {
-	if s.dismissed {
-		return
-	}
 	var err error
 	switch p.Type {
 	case proto.TypeMove, proto.TypeJump, proto.TypeSkill:
 		if plain {
 			r.echo(s, p)
 		} else if s.seat != nil {
-			r.act(s.seat.gopher, p)
+			err = r.act(s.seat.gopher, p)
 		}
 	case proto.TypeCharge, proto.TypeFire:
 		if plain {
@@ -48,18 +45,20 @@ func (r *room) notJoined() error {
 	return proto.Errorf(proto.CodeNotJoined, "join room %d first (%04x 0010 0000)", r.config.ID, uint16(r.config.ID))
 }
 
-func (r *room) act(g *war.Gopher, p proto.Packet) {
+func (r *room) act(g *war.Gopher, p proto.Packet) error {
 	if r.log.Enabled(context.Background(), slog.LevelDebug) {
 		r.log.Debug(proto.DescribeFixed(p), "gopher", g.ID)
 	}
-	switch p.Type {
-	case proto.TypeMove:
-		m := proto.DecodeMove(p.Body)
-		r.world.Move(g, int(int16(m.X)), int(int16(m.Y)))
-	case proto.TypeJump:
-		m := proto.DecodeMove(p.Body)
-		r.world.Jump(g, int(int16(m.X)), int(int16(m.Y)))
+	if p.Type == proto.TypeSkill {
+		return r.world.UseSkill(g, proto.DecodeSkill(p.Body))
 	}
+	m := proto.DecodeMove(p.Body)
+	x, y := int(int16(m.X)), int(int16(m.Y))
+	if p.Type == proto.TypeJump {
+		return r.world.Jump(g, x, y)
+	}
+	r.world.Move(g, x, y)
+	return nil
 }
 
 func (r *room) shoot(g *war.Gopher, p proto.Packet) error {
@@ -127,4 +126,12 @@ func (r *room) leave(s *session, body []byte) error {
 	r.unsubscribe(s)
 	s.relay.conn.Add(link.OpLeft, s.id, nil)
 	return nil
+}
+
+// sendKit tells a player of a change in its bag or cooldowns, which nobody else sees.
+func (r *room) sendKit(s *seat) {
+	if kit := r.world.Kit(s.gopher); kit != s.kit && s.session != nil && s.session.topic == link.TopicPlayers {
+		s.kit = kit
+		r.send(s.session, r.world.KitPacket(kit))
+	}
 }

@@ -2,7 +2,9 @@ package gmsvr
 
 import (
 	"slices"
+	"time"
 
+	"github.com/gopherwar/gopherwar/proto"
 	"github.com/gopherwar/gopherwar/proto/link"
 )
 
@@ -21,8 +23,8 @@ type relay struct {
 	sessions    map[uint32]*session
 	subscribers [link.TopicPlain + 1]int // by topic
 	dropped     bool
-	paced       bool // it sends once a step
-	reported    bool // it has done so for the coming step
+	paced       bool      // it sends once a step
+	reportedAt  time.Time // when it last did, or zero if a step has used that
 }
 
 // session is a client's connection, as far as this room has to do with it.
@@ -80,12 +82,15 @@ func (g *registry) paced() bool {
 	return slices.ContainsFunc(g.relays, func(r *relay) bool { return r.paced })
 }
 
-func (g *registry) awaitsInput() bool {
-	return slices.ContainsFunc(g.relays, func(r *relay) bool { return r.paced && !r.reported })
+// awaitsInput reports whether a busy relay has yet to send its input for the step that is due then.
+// Input that came too late for the step before does not count, or every step from then on would miss its own.
+func (g *registry) awaitsInput(due time.Time) bool {
+	earliest := due.Add(-proto.StepLength / 2)
+	return slices.ContainsFunc(g.relays, func(r *relay) bool { return r.paced && r.reportedAt.Before(earliest) })
 }
 
 func (g *registry) beginStep() {
 	for _, r := range g.relays {
-		r.reported = false
+		r.reportedAt = time.Time{}
 	}
 }

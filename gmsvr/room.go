@@ -57,7 +57,7 @@ type room struct {
 }
 
 func newRoom(config Config, now time.Time) *room {
-	return &room{
+	r := &room{
 		config: config, log: config.Log, clock: link.NewClock(config.ID, now), mailbox: make(chan mail),
 		errands: make(chan func()), ended: make(chan struct{}),
 		now: now, choresAt: now,
@@ -66,6 +66,10 @@ func newRoom(config Config, now time.Time) *room {
 		plain:   newPlainTraffic(config.Settings.PlainPerSecond),
 		journal: newJournal(config.Incarnation),
 	}
+	if config.Settings.Skills {
+		r.world.EnableSkills(config.Settings.SkillRules)
+	}
+	return r
 }
 
 func (r *room) loop(ctx context.Context) {
@@ -84,7 +88,7 @@ func (r *room) loop(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		}
-		timer.Reset(r.nextTurn().Sub(r.now))
+		timer.Reset(time.Until(r.nextTurn()))
 	}
 }
 
@@ -122,7 +126,7 @@ func (r *room) nextTurn() time.Time {
 
 func (r *room) stepTime() time.Time {
 	due := r.clock.Due(r.world.Now() + 1)
-	if r.registry.awaitsInput() {
+	if r.registry.awaitsInput(due) {
 		return due.Add(inputGrace)
 	}
 	return due
@@ -167,7 +171,7 @@ func (r *room) flush() {
 	}
 	r.syncs = nil
 	r.writeJournal()
-	status := link.Status{Players: r.world.Players(), Capacity: r.config.Settings.Capacity}
+	status := link.Status{Players: r.world.Players(), Capacity: r.config.Settings.Capacity, Skills: r.config.Settings.Skills}
 	for _, relay := range r.registry.relays {
 		if status != r.status {
 			relay.conn.AddMap(link.OpStatus, 0, status)

@@ -21,6 +21,7 @@ type seat struct {
 	turnedAway error // why its gopher could not come back, until the session is told
 	noted      bool  // see journal.note
 
+	kit           war.Kit     // as its session was last told
 	listed        bus.Present // as in the last roster, less its place
 	acknowledged  bus.Result
 	newestLogin   uint64 // of its account, by the last receipt
@@ -96,6 +97,9 @@ func (r *room) newSeat(join link.Join) (*seat, error) {
 		}
 		t = brought.forAnotherRoom()
 		t.Playing = join.Follow && brought.Playing
+		if t.Unhurt {
+			t.Gopher.Life = uint16(r.world.Rules().MaxLife)
+		}
 	}
 	id, ok := r.nextID()
 	if !ok {
@@ -113,9 +117,20 @@ func (r *room) seatFor(t ticket) *seat {
 	return s
 }
 
+func (r *room) withdraw(s *seat) {
+	r.noteHealth(s)
+	r.world.Withdraw(s.gopher)
+}
+
+func (r *room) noteHealth(s *seat) {
+	if s.gopher.Present() {
+		s.Unhurt = int(s.gopher.Life) == r.world.Rules().MaxLife
+	}
+}
+
 // vacate takes the seat's gopher out of the arena, and its session out of the seat.
 func (r *room) vacate(s *seat) {
-	r.world.Withdraw(s.gopher)
+	r.withdraw(s)
 	if s.session != nil {
 		s.session.seat, s.session = nil, nil
 	}

@@ -54,6 +54,12 @@ func Run(ctx context.Context, config Config) error {
 	if !config.ID.IsRoom() {
 		return fmt.Errorf("a room's id must be from %d to %d, not %d", proto.FirstRoom, proto.LastRoom, config.ID)
 	}
+	if config.Secret == "" {
+		return errors.New("a room needs a secret, or anyone could link to it")
+	}
+	if config.RestoreWait > link.HeartbeatEvery {
+		return fmt.Errorf("RestoreWait is %v, but relays give up on a room that is silent for long; use at most %v", config.RestoreWait, link.HeartbeatEvery)
+	}
 	if err := config.Settings.Check(); err != nil {
 		return fmt.Errorf("room %d: %w", config.ID, err)
 	}

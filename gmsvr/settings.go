@@ -1,10 +1,16 @@
 package gmsvr
 
-import "github.com/gopherwar/gopherwar/proto"
+import (
+	"slices"
+
+	"github.com/gopherwar/gopherwar/proto"
+)
 
 // Settings are a room's rules and limits.
 type Settings struct {
 	proto.Rules
+	proto.SkillRules
+	Skills         bool `json:"skills" toml:"skills"`
 	Capacity       int  `json:"capacity"       toml:"capacity"`
 	PlayerRules    bool `json:"playerRules"    toml:"playerRules"`
 	HeldSeats      int  `json:"heldSeats"      toml:"heldSeats"`
@@ -12,14 +18,24 @@ type Settings struct {
 	PlainPerSecond int  `json:"plainPerSecond" toml:"plainPerSecond"`
 }
 
-// DefaultSettings returns the settings of a room that the config file does not mention.
+// DefaultSettingsOf returns the settings of a room that the config file does not mention: rooms 3 and 4 have skills.
+func DefaultSettingsOf(room proto.ServerID) Settings {
+	s := DefaultSettings()
+	s.Skills = room == 3 || room == 4
+	return s
+}
+
+// DefaultSettings returns the defaults that all rooms share, with no skills.
 func DefaultSettings() Settings {
-	return Settings{Rules: proto.DefaultRules(), Capacity: 256, HeldSeats: 4096, HoldSeconds: 30, PlainPerSecond: 20_000}
+	return Settings{
+		Rules: proto.DefaultRules(), SkillRules: proto.DefaultSkillRules(),
+		Capacity: 256, HeldSeats: 4096, HoldSeconds: 30, PlainPerSecond: 20_000,
+	}
 }
 
 // Settings lists the rules and the limits with their values and ranges.
 func (s Settings) Settings() []proto.Setting {
-	return append(s.Rules.Settings(), []proto.Setting{
+	return slices.Concat(s.Rules.Settings(), []proto.Setting{
 		{Key: "capacity", Value: s.Capacity, Min: 1, Max: 10_000,
 			Help: "Players in the room. One more gets room_full, and can watch."},
 		{Key: "playerRules", Value: s.PlayerRules,
@@ -30,7 +46,9 @@ func (s Settings) Settings() []proto.Setting {
 			Help: "How long a seat is kept for a resume."},
 		{Key: "plainPerSecond", Value: s.PlainPerSecond, Min: 1, Max: 10_000_000,
 			Help: "Plain packets a second from all senders together, in bursts of twice that. Past it, the heaviest sender gets too_fast."},
-	}...)
+		{Key: "skills", Value: s.Skills,
+			Help: "Whether the room has skills and items. Unless this is set, only rooms 3 and 4 have."},
+	}, s.SkillRules.Settings())
 }
 
 // Check returns a *proto.SettingError for the first setting that is out of range.

@@ -27,6 +27,8 @@ type ticket struct {
 	// Playing is whether the gopher enters the arena by itself on a resume.
 	Playing bool       `json:"playing"`
 	Gopher  war.Record `json:"gopher"`
+	// Unhurt is whether it had all the life that its room allows, which may be less than another room does.
+	Unhurt bool `json:"unhurt"`
 	// Rules are those that it plays by, if a player brought them.
 	Rules *proto.Rules `json:"rules"`
 	// Onward is where the player is moving, and Arrived whether it has got there.
@@ -46,12 +48,13 @@ func (s *session) holder() link.Session { return link.Session{Relay: s.relay.nam
 
 // forAnotherRoom returns what the player takes along.
 func (t ticket) forAnotherRoom() ticket {
-	return ticket{Identity: t.Identity, Gopher: t.Gopher, Moves: t.Moves + 1, Former: t.Former, Party: t.Party, Lease: t.Lease}
+	return ticket{Identity: t.Identity, Gopher: t.Gopher, Unhurt: t.Unhurt, Moves: t.Moves + 1, Former: t.Former, Party: t.Party, Lease: t.Lease}
 }
 
 // encodeTicket returns the seat's ticket as of now, valid until the next call.
 func (r *room) encodeTicket(s *seat) []byte {
 	s.dateBag()
+	r.noteHealth(s)
 	s.Version, s.Gopher = ticketVersion, r.world.Save(s.gopher)
 	return r.journal.encode(&s.ticket)
 }

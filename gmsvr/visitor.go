@@ -35,7 +35,7 @@ func (r *room) visit(s *session, p proto.Packet) {
 		r.world.Spawn(s.visitor.gopher, proto.Spawn{Name: &name, X: &x, Y: &y})
 	}
 	if p.Type == proto.TypeJump {
-		r.world.Jump(s.visitor.gopher, x, y)
+		_ = r.world.Jump(s.visitor.gopher, x, y) // a visitor is never refused
 	} else {
 		r.world.Move(s.visitor.gopher, x, y)
 	}

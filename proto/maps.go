@@ -11,6 +11,14 @@ type Join struct {
 	Resume string `json:"resume,omitempty"`
 }
 
+// DecodeJoin reads the body of a join. A later version is no error: the welcome says which one the room speaks.
+func DecodeJoin(body []byte) (join Join, err error) {
+	if err = DecodeMap(body, &join); err == nil && join.Version < 0 {
+		err = Errorf(CodeBadPacket, "there is no protocol version %d; use %d", join.Version, Version)
+	}
+	return join, err
+}
+
 // Spawn is the body of a spawn. A nil field is left to the room.
 type Spawn struct {
 	Name  *string `json:"name,omitempty"`
@@ -29,6 +37,8 @@ type Welcome struct {
 	Rules   Rules    `json:"rules"`
 	Resume  string   `json:"resume"`
 	Resumed bool     `json:"resumed"`
+	// Skills is there if the room has skills and items.
+	Skills *SkillRules `json:"skills,omitempty"`
 }
 
 // Entered is all that is known of a gopher.
@@ -59,4 +69,5 @@ type RoomInfo struct {
 	Up       bool     `json:"up"`
 	Players  int      `json:"players"`
 	Capacity int      `json:"capacity"`
+	Skills   bool     `json:"skills,omitempty"`
 }

@@ -106,7 +106,7 @@ func (f *fanout) applyOp(op link.Op) {
 	case link.OpStatus:
 		var status link.Status
 		if proto.DecodeMap(op.Body, &status) == nil {
-			r.info.Store(&proto.RoomInfo{ID: r.id, Up: true, Players: status.Players, Capacity: status.Capacity})
+			r.info.Store(&proto.RoomInfo{ID: r.id, Up: true, Players: status.Players, Capacity: status.Capacity, Skills: status.Skills})
 		}
 	}
 }
@@ -199,7 +199,7 @@ func (f *fanout) add(m *member, p part) {
 
 func (f *fanout) write(m *member) {
 	s := m.session
-	if m.topic == 0 {
+	if m.topic == 0 && f.members[s.id] == m {
 		delete(f.members, s.id)
 	}
 	if len(m.parts) == 0 {

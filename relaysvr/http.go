@@ -36,6 +36,7 @@ func (s *Server) newHTTPServer() *http.Server {
 		Handler: mux, ReadHeaderTimeout: s.requestTime(), ReadTimeout: s.requestTime(), IdleTimeout: s.requestTime(),
 		WriteTimeout:   time.Minute, // a theme's pictures over a slow line
 		MaxHeaderBytes: 32 << 10,
+		ConnState:      s.followHTTP,
 		ErrorLog:       log.New(complaints{s}, "", 0),
 	}
 }
@@ -65,7 +66,7 @@ func (s *Server) upgrade(w http.ResponseWriter, r *http.Request, d dialect) {
 	upgrader := websocket.Upgrader{
 		ReadBufferSize: 1024, WriteBufferPool: &writeBuffers, HandshakeTimeout: s.requestTime(), CheckOrigin: s.allowsOrigin,
 	}
-	ws, err := upgrader.Upgrade(w, r, nil)
+	ws, err := upgrader.Upgrade(socket.Metered(w), r, nil)
 	if err != nil {
 		return // Upgrade has answered
 	}
@@ -101,7 +102,7 @@ func sameOrigin(a, b string) bool {
 func (s *Server) clientAddress(r *http.Request) netip.Addr {
 	addr := peerAddress(r.RemoteAddr)
 	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
-		if !slices.ContainsFunc(s.config.Proxies, func(proxy netip.Prefix) bool { return proxy.Contains(addr) }) {
+		if !s.isProxy(addr) {
 			break
 		}
 		hop = strings.TrimSpace(hop)
@@ -114,4 +115,8 @@ func (s *Server) clientAddress(r *http.Request) netip.Addr {
 		addr = earlier.Unmap().WithZone("")
 	}
 	return addr
+}
+
+func (s *Server) isProxy(addr netip.Addr) bool {
+	return slices.ContainsFunc(s.config.Proxies, func(proxy netip.Prefix) bool { return proxy.Contains(addr) })
 }

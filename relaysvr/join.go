@@ -14,6 +14,7 @@ const maxRedirects = 16
 type joining struct {
 	target    *room
 	envelope  link.Join
+	seatLeft  bool // a leave that was sent before the join has taken effect
 	departing bool // the room that it comes from has been asked for the ticket
 	// pointers are the seats, in rooms that sent the join onward, that must hear where the player ends up.
 	pointers []pointer
@@ -27,6 +28,11 @@ type pointer struct {
 func (s *session) joinLocked(target *room, body []byte) {
 	if limit := s.server.config.Limits.JoinsPerSecond; !s.joins.spend(1, limit) {
 		s.closeLocked(tooFast("joins", "joinsPerSecond", limit))
+		return
+	}
+	// A gopher cannot be hit while it departs, so a join that is bound to fail must not get that far.
+	if _, err := proto.DecodeJoin(body); err != nil {
+		s.sendLocked(proto.AsError(err).About(target.id, proto.TypeJoin).Packet())
 		return
 	}
 	s.beginJoinLocked(target, link.Join{Body: bytes.Clone(body)})
@@ -69,18 +75,19 @@ func (s *session) failJoinLocked(why *proto.Error) {
 	if target := s.joining.target; target != s.room {
 		s.tellLocked(target, link.OpGone)
 	}
-	s.joining = nil
-	if s.seat.token != "" {
+	if s.joining.seatLeft {
+		s.attachLocked(nil)
+	} else if s.seat.token != "" {
 		s.tellLocked(s.room, link.OpStay)
 	}
+	s.joining = nil
 	s.sendLocked(why.Packet())
 }
 
 func (s *session) redirectLocked(redirect link.Redirect) {
 	j, from := s.joining, s.joining.target
 	target := s.server.room(redirect.Onward.Room)
-	var request proto.Join
-	_ = proto.DecodeMap(j.envelope.Body, &request) // the room has read it
+	request, _ := proto.DecodeJoin(j.envelope.Body) // it has been checked
 	if target == nil || len(j.pointers) == maxRedirects {
 		request.Resume, target = "", from // the trail is cold, so the token is as good as unknown
 	} else {
@@ -126,7 +133,9 @@ func (s *session) leftLocked(r *room) {
 	if s.room != r {
 		return
 	}
-	if s.seat = (seat{}); s.joining == nil || s.joining.target != r && !s.joining.departing {
+	if s.seat = (seat{}); s.joining == nil {
 		s.attachLocked(nil)
+	} else {
+		s.joining.seatLeft = true // the room may still have to answer the join
 	}
 }

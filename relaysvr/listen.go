@@ -53,13 +53,14 @@ func (s *Server) acceptTCP(ctx context.Context, l net.Listener, handshakes *sync
 		}
 		if s.config.TLS == nil {
 			s.serveStream(conn, peerAddress(conn.RemoteAddr().String()))
-		} else {
+		} else if s.arrive(conn) {
 			handshakes.Go(func() { s.serveTLS(ctx, conn) })
 		}
 	}
 }
 
 func (s *Server) serveTLS(ctx context.Context, conn net.Conn) {
+	defer s.arrivals.remove(conn)
 	ctx, cancel := context.WithTimeout(ctx, s.requestTime())
 	defer cancel()
 	secure := tls.Server(conn, s.config.TLS)

@@ -176,7 +176,9 @@ func (r *room) linkUp(conn *link.Conn) {
 func (r *room) linkDown(conn *link.Conn) {
 	r.conn.Store(nil)
 	conn.Close()
-	r.info.Store(&proto.RoomInfo{ID: r.id, Capacity: r.info.Load().Capacity})
+	info := *r.info.Load()
+	info.Up, info.Players = false, 0
+	r.info.Store(&info)
 	r.load.audience.Store(0)
 	for _, s := range r.server.sessions.appendAll(nil) {
 		s.locked(func() { s.linkLostLocked(r) })

@@ -57,6 +57,7 @@ type Server struct {
 	log      *slog.Logger
 	name     string // new at each start, since session ids begin again
 	sessions *sessionTable
+	arrivals arrivals
 	lobby    *socket.Group // reads the sockets that have no room yet
 	rooms    atomic.Pointer[map[proto.ServerID]*room]
 	workers  sync.WaitGroup
@@ -74,6 +75,7 @@ func New(config Config) (*Server, error) {
 	s := &Server{
 		config: config, log: cmp.Or(config.Log, slog.Default()), name: rand.Text(),
 		sessions: newSessionTable(config.Limits), noisy: rate.NewLimiter(1, 20),
+		arrivals: arrivals{from: map[net.Conn]netip.Addr{}, byAddress: map[netip.Addr]int{}},
 	}
 	s.lobby = s.newGroup()
 	s.rooms.Store(&map[proto.ServerID]*room{})

@@ -71,6 +71,7 @@ type Redirect struct {
 
 // Status is a room's row in the list of rooms. It doubles as the room's heartbeat.
 type Status struct {
-	Players  int `json:"players"`
-	Capacity int `json:"capacity"`
+	Players  int  `json:"players"`
+	Capacity int  `json:"capacity"`
+	Skills   bool `json:"skills"`
 }

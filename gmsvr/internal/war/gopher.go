@@ -17,8 +17,9 @@ type Record struct {
 	Bot    bool   `json:"bot"`
 	Tally  Tally  `json:"tally"`
 	Bag    Bag    `json:"bag"`
-	// Reload is the steps left until the next missile. Only World.Save sets it.
-	Reload uint16 `json:"reload"`
+	// Reload and Cooldowns are the steps left until the next missile, and until each skill is ready. Only World.Save sets them.
+	Reload    uint16            `json:"reload"`
+	Cooldowns [maxSkills]uint16 `json:"cooldowns"`
 }
 
 // Gopher is a player's or a visitor's, in the arena or outside. Only the World changes its Record,
@@ -38,6 +39,10 @@ type Gopher struct {
 	charge    proto.Charge
 	shots     [slots]proto.Fired // a shot flies while it has life
 	missileAt uint64             // the step from which a missile is accepted
+	readyAt   [maxSkills]uint64  // the same for each skill
+	effects   [maxSkills]uint16  // steps that each skill still lasts
+	standsOn  uint16             // an item's id, or 0
+	picksAt   uint64
 
 	jumped, unlogged, listed, changed bool // see World.markMoved and World.markChanged
 }
@@ -47,6 +52,9 @@ func (g *Gopher) Present() bool { return g.present }
 
 // Alive reports whether the gopher is in the arena and has life.
 func (g *Gopher) Alive() bool { return g.present && g.Life > 0 }
+
+// fights reports whether the gopher can be hit or healed, and can pick things up.
+func (g *Gopher) fights() bool { return g.Life > 0 && !g.Visitor && !g.Away }
 
 func (g *Gopher) entered() proto.Packet {
 	return proto.MapPacket(proto.TypeEntered, proto.Entered{
@@ -58,7 +66,10 @@ func (g *Gopher) entered() proto.Packet {
 // Save returns the gopher's Record, with its cooldown as time left.
 func (w *World) Save(g *Gopher) Record {
 	record := g.Record
-	record.Reload = uint16(max(g.missileAt, w.now) - w.now)
+	record.Reload = w.stepsUntil(g.missileAt)
+	for id, at := range g.readyAt {
+		record.Cooldowns[id] = w.stepsUntil(at)
+	}
 	if g.shots[proto.Missile].Life > 0 {
 		record.Reload = uint16(w.reloadSteps())
 	}
@@ -67,7 +78,11 @@ func (w *World) Save(g *Gopher) Record {
 
 // Load returns a gopher, outside the arena, that carries on from a saved Record.
 func (w *World) Load(id uint16, player string, record Record) *Gopher {
-	return &Gopher{ID: id, Player: player, Record: record, missileAt: w.now + uint64(record.Reload)}
+	g := &Gopher{ID: id, Player: player, Record: record, missileAt: w.now + min(uint64(record.Reload), w.reloadSteps())}
+	for id, left := range record.Cooldowns {
+		g.readyAt[id] = w.now + uint64(left)
+	}
+	return g
 }
 
 // Spawn starts a fight for a gopher that is not alive in the arena. One that was wounded elsewhere stays so.
@@ -108,6 +123,9 @@ func (w *World) Enter(g *Gopher) {
 	w.log.Add(g.entered())
 	w.news = true
 	w.markChanged(g)
+	if g.Life > 0 {
+		w.spill(g)
+	}
 }
 
 // Withdraw takes the gopher out of the arena, if it is there. Its shots end as misses.
@@ -121,8 +139,9 @@ func (w *World) Withdraw(g *Gopher) {
 			w.miss(g, slot)
 		}
 	}
+	w.endEffects(g)
 	at, _ := w.find(g.ID)
-	w.gophers, g.present, g.charge = slices.Delete(w.gophers, at, at+1), false, proto.Uncharged
+	w.gophers, g.present, g.charge, g.standsOn = slices.Delete(w.gophers, at, at+1), false, proto.Uncharged, 0
 	if !g.Visitor {
 		w.players--
 	}
@@ -134,15 +153,6 @@ func (w *World) Withdraw(g *Gopher) {
 func (w *World) Move(g *Gopher, x, y int) {
 	if toX, toY := w.clamp(x, y); g.Alive() && (toX != g.X || toY != g.Y) {
 		g.X, g.Y = toX, toY
-		w.markMoved(g)
-	}
-}
-
-// Jump is a move that the others see as a jump.
-func (w *World) Jump(g *Gopher, x, y int) {
-	if g.Alive() {
-		w.Move(g, x, y)
-		g.jumped = true
 		w.markMoved(g)
 	}
 }

@@ -6,11 +6,8 @@ import (
 	"github.com/gopherwar/gopherwar/proto"
 )
 
-// slots is how many shots a gopher can have in the air: its bomb and its missile.
-const slots = 2
-
-// reloadSlack lets an honest client's missile through although the network delayed the news of the last one's end less.
-const reloadSlack = 100 * time.Millisecond
+// reloadSlack, in milliseconds, lets an honest client's missile through although its timers or the network jitter.
+const reloadSlack = 100
 
 type weapon struct{ life, size, speed, armedBelow, damage int }
 
@@ -23,8 +20,7 @@ func (w *World) weapon(kind proto.Kind) weapon {
 }
 
 func (w *World) reloadSteps() uint64 {
-	wait := time.Duration(w.rules.MissileCharging+w.rules.MissileCharged)*time.Millisecond - reloadSlack
-	return uint64((max(wait, 0) + proto.StepLength - 1) / proto.StepLength)
+	return steps(w.rules.MissileCharging + w.rules.MissileCharged - reloadSlack)
 }
 
 // Fire moves a living gopher, ends its charge and starts its shot. An error is a refusal, and changes nothing.
@@ -34,10 +30,10 @@ func (w *World) Fire(g *Gopher, fire proto.Fire) error {
 	}
 	if fire.Kind == proto.Missile {
 		if g.shots[proto.Missile].Life > 0 {
-			return proto.Errorf(proto.CodeRefused, "your missile is still in flight; wait for its hit or miss, then charge again")
+			return refusal("your missile is still in flight; wait for its hit or miss, then charge again")
 		}
 		if w.now < g.missileAt {
-			return proto.Errorf(proto.CodeRefused, "the missile needs %v more to charge", time.Duration(g.missileAt-w.now)*proto.StepLength)
+			return refusal("the missile needs %v more to charge", time.Duration(g.missileAt-w.now)*proto.StepLength)
 		}
 		w.markChanged(g)
 	}

@@ -2,19 +2,26 @@ package war
 
 import "github.com/gopherwar/gopherwar/proto"
 
-// Step plays 20 ms: shots fly, then they hit.
+// Step plays 20 ms: shots fly and hit, skills wear off, and items change hands.
 func (w *World) Step() {
-	idle := w.Idle()
 	w.now++
-	if idle {
+	if w.growItem(); w.Idle() {
 		return
 	}
-	w.logMoves()
-	w.log.AddTick(uint32(w.now))
-	w.news = false
+	if w.news || w.flying > 0 {
+		w.logMoves()
+		w.log.AddTick(uint32(w.now))
+		w.news = false
+	}
 	if w.flying > 0 {
 		w.fly()
 		w.judge()
+	}
+	if w.effects > 0 {
+		w.wearOff()
+	}
+	if w.skills != nil {
+		w.pickUp()
 	}
 }
 
@@ -41,15 +48,36 @@ func (w *World) judge() {
 		return
 	}
 	for _, target := range w.gophers {
-		if target.Life == 0 || target.Visitor || target.Away {
+		if !target.fights() || target.under(proto.SkillHop) {
 			continue
 		}
 		for _, inside := range w.armed.inside(int(target.X), int(target.Y)) {
-			if ally := inside.owner != target && target.Party != "" && inside.owner.Party == target.Party; target.Life > 0 && !ally {
-				w.hit(target, inside.owner, inside.shot)
+			switch owner := inside.owner; {
+			case target.Life == 0, owner != target && target.Party != "" && owner.Party == target.Party:
+			case target.under(proto.SkillShield):
+				w.miss(owner, int(inside.shot.Slot))
+				w.setEffect(target, proto.SkillShield, 0)
+			default:
+				w.hit(target, owner, inside.shot)
 			}
 		}
 	}
+	w.logHits()
+}
+
+// logHits comes last, since all of a step's misses come before its hits.
+func (w *World) logHits() {
+	for _, hit := range w.hits {
+		proto.AddRecord(&w.log, hit)
+	}
+	for _, hit := range w.hits {
+		if hit.Life == 0 {
+			at, _ := w.find(hit.Target)
+			w.endEffects(w.gophers[at])
+			w.spill(w.gophers[at])
+		}
+	}
+	w.hits = w.hits[:0]
 }
 
 func (w *World) hit(target, owner *Gopher, shot *proto.Fired) {
@@ -65,5 +93,5 @@ func (w *World) hit(target, owner *Gopher, shot *proto.Fired) {
 			w.markChanged(owner)
 		}
 	}
-	proto.AddRecord(&w.log, proto.Hit{Target: target.ID, Owner: owner.ID, Slot: shot.Slot, Life: target.Life})
+	w.hits = append(w.hits, proto.Hit{Target: target.ID, Owner: owner.ID, Slot: shot.Slot, Life: target.Life})
 }

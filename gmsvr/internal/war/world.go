@@ -14,6 +14,7 @@ import (
 type World struct {
 	// Unranked stops every Tally.
 	Unranked bool
+	Ledger   Ledger
 
 	rules   proto.Rules
 	random  *rand.Rand
@@ -28,6 +29,15 @@ type World struct {
 	changed []*Gopher
 
 	armed shotGrid
+	hits  []proto.Hit // of this step
+
+	skillRules    *proto.SkillRules
+	skills        []skill // nil in an arena without skills
+	effects       int     // skills that last, on all gophers together
+	ground        Ground
+	groundChanged bool
+	nextItemAt    uint64
+	picking       bool // some gopher stands on an item
 }
 
 // New returns an empty arena. The rules must have passed their Check.
@@ -45,6 +55,9 @@ func (w *World) SetRules(rules proto.Rules) {
 		visitor.X, visitor.Y = w.clamp(int(visitor.X), int(visitor.Y))
 		visitor.Life = uint16(rules.MaxLife)
 	}
+	for i, item := range w.ground.Items {
+		w.ground.Items[i].X, w.ground.Items[i].Y = w.clamp(int(item.X), int(item.Y))
+	}
 }
 
 // Now returns the number of the last step.
@@ -57,10 +70,13 @@ func (w *World) Players() int { return w.players }
 func (w *World) Visitors() int { return len(w.gophers) - w.players }
 
 // Idle reports whether a step would do nothing but count.
-func (w *World) Idle() bool { return w.flying == 0 && !w.news }
+func (w *World) Idle() bool { return w.flying == 0 && w.effects == 0 && !w.picking && !w.news }
 
 // SkipTo counts up to a step without playing the steps between.
-func (w *World) SkipTo(step uint64) { w.now = max(w.now, step) }
+func (w *World) SkipTo(step uint64) {
+	w.now = max(w.now, step)
+	w.growItem()
+}
 
 // TakeLog returns the packets for all that has happened since the last call. They are valid until the next command.
 func (w *World) TakeLog() []byte {
@@ -92,6 +108,10 @@ func (w *World) Snapshot(s *proto.Stream) {
 				proto.AddRecord(s, *shot)
 			}
 		}
+	}
+	w.snapshotEffects(s)
+	for _, item := range w.ground.Items {
+		proto.AddRecord(s, item)
 	}
 	s.Add(proto.Packet{Type: proto.TypeReady})
 }

@@ -75,7 +75,18 @@ func (p *portable) readMessages() error {
 	p.ws.SetCloseHandler(func(int, string) error { return errGoodbye })
 	var message bytes.Buffer
 	var limited io.LimitedReader
-	for {
+	var read int // since the last message
+	if m, ok := p.ws.NetConn().(*meter); ok {
+		m.onRead = func(n int) {
+			// What is neither payload nor still in gorilla's buffer is the headers of fragments.
+			const longestHeader = 14
+			for read += n; read-message.Len() > 2*readSize; read -= longestHeader {
+				s.receive(Control, nil)
+			}
+		}
+		defer func() { m.onRead = nil }()
+	}
+	for ; ; read = 0 {
 		p.awaitTurn()
 		opcode, reader, err := p.ws.NextReader()
 		if err == nil {

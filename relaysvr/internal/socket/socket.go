@@ -71,7 +71,7 @@ type transport interface {
 	close()
 }
 
-// linger is how long a closing socket waits for the peer to read its last words. Closing at once would reset the
+// linger is the least time that a closing socket gives the peer to read its last words. Closing at once would reset the
 // connection of a peer that is still sending, and it would never see why.
 const linger = 5 * time.Second
 
@@ -101,7 +101,7 @@ func NewStream(conn net.Conn, options Options) *Socket { return newSocket(conn, 
 
 // NewWebSocket returns the socket of an upgraded connection.
 func NewWebSocket(ws *websocket.Conn, options Options) *Socket {
-	return newSocket(ws.NetConn(), ws, options)
+	return newSocket(unmetered(ws.NetConn()), ws, options)
 }
 
 func newSocket(conn net.Conn, ws *websocket.Conn, options Options) *Socket {
@@ -166,7 +166,7 @@ func (s *Socket) Close(last []byte) {
 	if s.closing.Swap(true) || s.closed {
 		return
 	}
-	s.lingering = time.AfterFunc(linger, s.Abort)
+	s.lingering = time.AfterFunc(max(linger, time.Duration(s.options.MaxBehind)*time.Second), s.Abort)
 	s.transport.setPaused(false)
 	s.writeLocked(last)
 	if s.queued == 0 {

@@ -1,0 +1,56 @@
+package relaysvr
+
+import (
+	"net"
+	"net/http"
+	"net/netip"
+	"sync"
+)
+
+// arrivals counts the connections that are not sessions yet: HTTP, and TLS handshakes.
+// They have the sessions' limits once more, so that one address cannot use up the descriptors by saying nothing.
+type arrivals struct {
+	mu        sync.Mutex // guards the rest
+	from      map[net.Conn]netip.Addr
+	byAddress map[netip.Addr]int
+}
+
+// arrive reports false, and has closed conn, if it is one too many.
+func (s *Server) arrive(conn net.Conn) bool {
+	a, peer := &s.arrivals, peerAddress(conn.RemoteAddr().String())
+	address, exempt := network(peer), peer.IsLoopback() || s.isProxy(peer)
+	a.mu.Lock()
+	admitted := len(a.from) < s.sessions.limits.Connections+spareDescriptors &&
+		(exempt || a.byAddress[address] <= s.config.Limits.ConnectionsPerAddress)
+	if admitted {
+		a.from[conn] = address
+		a.byAddress[address]++
+	}
+	a.mu.Unlock()
+	if !admitted {
+		s.complain("too many unfinished requests (connections, connectionsPerAddress)", "from", address)
+		_ = conn.Close() // it has not said yet what it speaks, so it cannot be told
+	}
+	return admitted
+}
+
+func (a *arrivals) remove(conn net.Conn) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if address, counted := a.from[conn]; counted {
+		delete(a.from, conn)
+		if a.byAddress[address]--; a.byAddress[address] == 0 {
+			delete(a.byAddress, address)
+		}
+	}
+}
+
+func (s *Server) followHTTP(conn net.Conn, state http.ConnState) {
+	switch state {
+	case http.StateNew:
+		s.arrive(conn)
+	case http.StateHijacked, http.StateClosed:
+		s.arrivals.remove(conn)
+	case http.StateActive, http.StateIdle:
+	}
+}
