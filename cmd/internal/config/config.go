@@ -25,6 +25,8 @@ type Config struct {
 	// Rules hold in every room that has no entry in Rooms.
 	Rules gmsvr.Settings
 	Rooms map[proto.ServerID]gmsvr.Settings
+	// skillsSet is whether [rules] names skills, the one setting whose default differs by room.
+	skillsSet bool
 }
 
 // Default returns the config of a server without a file.
@@ -37,8 +39,19 @@ func (c Config) Room(id proto.ServerID) gmsvr.Settings {
 	if settings, own := c.Rooms[id]; own {
 		return settings
 	}
-	return c.Rules
+	return c.inherited(id)
 }
+
+// inherited returns the settings that a room's own table lies over.
+func (c Config) inherited(id proto.ServerID) gmsvr.Settings {
+	settings := c.Rules
+	if !c.skillsSet {
+		settings.Skills = gmsvr.DefaultSettingsOf(id).Skills
+	}
+	return settings
+}
+
+const skillsKey = "skills"
 
 // Load reads a file. An empty path gives the defaults. An error names the file, the line and the key.
 func Load(path string) (Config, error) {
@@ -69,6 +82,7 @@ func parse(name string, text []byte) (Config, error) {
 			c.Limits, err = readTable(n, c.Limits)
 		case "rules":
 			c.Rules, err = readTable(n, c.Rules)
+			c.skillsSet = n.child(skillsKey).value != nil
 		case "room":
 			rooms, err = n.children(), n.mustBeTable("[room.2]")
 		default:
@@ -87,7 +101,7 @@ func parse(name string, text []byte) (Config, error) {
 		if _, twice := c.Rooms[id]; twice {
 			return Config{}, n.errorf("%s is a second table for room %d; merge them", n, id)
 		}
-		if c.Rooms[id], err = readTable(n, c.Rules); err != nil {
+		if c.Rooms[id], err = readTable(n, c.inherited(id)); err != nil {
 			return Config{}, err
 		}
 	}

@@ -24,15 +24,21 @@ func (c Config) Text() string {
 # The game, in every room.
 [rules]
 `, assignment("origins", c.Origins), assignment("proxies", c.Proxies))
-	describe(&b, c.Rules.Settings())
+	for _, s := range c.Rules.Settings() {
+		if s.Key == skillsKey && !c.skillsSet {
+			fmt.Fprintf(&b, "\n# %s (%s)\n# %s\n", s.Help, Range(s), assignment(s.Key, true))
+		} else {
+			describe(&b, []proto.Setting{s})
+		}
+	}
 
 	b.WriteString("\n# A room's own table takes the same keys, and lies over [rules].\n")
 	if len(c.Rooms) == 0 {
 		b.WriteString("# [room.2]\n# maxLife = 10\n\n")
 	}
-	shared := c.Rules.Settings()
 	for _, id := range c.RoomIDs() {
 		fmt.Fprintf(&b, "[room.%d]\n", id)
+		shared := c.inherited(id).Settings()
 		for i, s := range c.Rooms[id].Settings() {
 			if s.Value != shared[i].Value {
 				fmt.Fprintln(&b, assignment(s.Key, s.Value))
