@@ -50,7 +50,7 @@ type Config struct {
 
 // Run serves the room until ctx ends, and then hands its state to the relays for a successor.
 func Run(ctx context.Context, config Config) error {
-	defer config.Listener.Close() //nolint:errcheck // nothing is written through a listener
+	defer config.Listener.Close()
 	if !config.ID.IsRoom() {
 		return fmt.Errorf("a room's id must be from %d to %d, not %d", proto.FirstRoom, proto.LastRoom, config.ID)
 	}

@@ -82,7 +82,7 @@ func (d *classicDialect) goodbye(why *proto.Error) (last []byte) {
 	if why != nil {
 		last = classic.AppendError(nil, why)
 	}
-	if why == errBinary { //nolint:errorlint // that very error
+	if why == errBinary {
 		return socket.AppendCloseFrame(last, websocket.CloseUnsupportedData, why.Message)
 	}
 	return appendCloseFrame(last, why)

@@ -76,11 +76,12 @@ func (d *tcpDialect) readLines(s *session, data []byte, seen int) []byte {
 		if end >= 0 {
 			line, data = data[:seen+end], data[seen+end+1:]
 		}
-		if len(bytes.TrimSuffix(line, []byte("\r"))) > s.server.config.Limits.MessageBytes {
+		switch {
+		case len(bytes.TrimSuffix(line, []byte("\r"))) > s.server.config.Limits.MessageBytes:
 			s.closeLocked(s.tooBig("hex line"))
-		} else if end < 0 {
+		case end < 0:
 			return line
-		} else {
+		default:
 			d.readLine(s, line)
 		}
 	}

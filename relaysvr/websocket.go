@@ -27,12 +27,12 @@ func (binaryDialect) read(s *session, kind socket.Kind, message []byte) {
 // readRequestsLocked takes the whole requests at the start of data, and returns the rest.
 func (s *session) readRequestsLocked(data []byte) (rest []byte) {
 	for !s.closed {
-		r, n, err := proto.CutRequest(data, s.server.config.Limits.BodyBytes)
-		if err != nil {
+		switch r, n, err := proto.CutRequest(data, s.server.config.Limits.BodyBytes); {
+		case err != nil:
 			s.closeLocked(proto.AsError(err))
-		} else if n == 0 {
+		case n == 0:
 			return data
-		} else {
+		default:
 			s.requestLocked(r)
 			data = data[n:]
 		}

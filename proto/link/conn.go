@@ -79,7 +79,7 @@ func (c *Conn) AddPacket(kind Kind, id uint32, p proto.Packet) (congested bool) 
 func (c *Conn) admitLocked(size int) bool {
 	if c.fault == nil && len(c.open)+len(c.sealed)+size+2*opHeader > maxQueued {
 		c.fault = fmt.Errorf("the peer is over %d MiB behind", maxQueued>>20)
-		go c.conn.Close() //nolint:errcheck // Receive reports the fault
+		go c.conn.Close() // Receive reports the fault
 	}
 	return c.fault == nil && !c.ending
 }

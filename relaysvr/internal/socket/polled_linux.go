@@ -141,7 +141,7 @@ func (p *polled) write(b []byte) error {
 	if err != nil {
 		return err
 	}
-	defer file.Close() //nolint:errcheck // close may have come first
+	defer file.Close() // close may have come first
 	_, err = file.Write(b)
 	return err
 }

@@ -149,7 +149,7 @@ func (p *portable) closeWrite() {
 func (p *portable) close() {
 	p.setPaused(false)
 	if p.raw != p.conn && p.socket.inputEnded && p.socket.queued == 0 {
-		go p.conn.Close() //nolint:errcheck // tells a listening TLS peer that nothing was cut off; it gives up by itself
+		go p.conn.Close() // tells a listening TLS peer that nothing was cut off; it gives up by itself
 		return
 	}
 	_ = p.raw.Close() // nothing is left to lose
