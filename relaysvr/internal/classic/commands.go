@@ -87,17 +87,36 @@ func coordinate(word []byte) (int16, bool) {
 }
 
 func (p *Page) init(words []byte) ([]proto.Request, *proto.Error) {
-	// The name may hold spaces and braces too, so the rules start at the first word from which the rest is JSON.
-	for at := range words {
-		var rules map[string]any
-		if words[at] != '{' || at > 0 && words[at-1] != ' ' || json.Unmarshal(words[at:], &rules) != nil {
-			continue
-		}
-		p.spawn = proto.EncodeMap(map[string]any{"name": proto.CleanName(string(words[:at])), "x": 0, "y": 0, "rules": knownRules(rules)})
-		p.alive = true
-		return p.request(0, proto.TypeSpawn, p.spawn), nil
+	var rules map[string]any
+	at := lastObject(words)
+	if at < 0 || at > 0 && words[at-1] != ' ' || json.Unmarshal(words[at:], &rules) != nil {
+		return nil, proto.Errorf(proto.CodeBadPacket, "init takes a name and then the page's rules as a JSON object")
 	}
-	return nil, proto.Errorf(proto.CodeBadPacket, "init takes a name and then the page's rules as a JSON object")
+	p.spawn = proto.EncodeMap(map[string]any{"name": proto.CleanName(string(words[:at])), "x": 0, "y": 0, "rules": knownRules(rules)})
+	p.alive = true
+	return p.request(0, proto.TypeSpawn, p.spawn), nil
+}
+
+// lastObject returns where the JSON object that ends text would start, or -1. A name may hold spaces, braces and quotes too,
+// so it reads backwards; trying every brace in turn would let a crafted line cost milliseconds.
+func lastObject(text []byte) int {
+	depth, quoted := 0, false
+	for at, c := range slices.Backward(text) {
+		switch {
+		case c == '"':
+			if backslashes := at - len(bytes.TrimRight(text[:at], `\`)); backslashes%2 == 0 {
+				quoted = !quoted
+			}
+		case quoted:
+		case c == '}':
+			depth++
+		case c == '{':
+			if depth--; depth == 0 {
+				return at
+			}
+		}
+	}
+	return -1
 }
 
 // knownRules keeps what a room can read, so that odd rules never keep a page out of a room that ignores them.

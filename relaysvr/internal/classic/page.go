@@ -41,7 +41,7 @@ func (p *Page) Hear(dst []byte, lines *Lines) []byte {
 		case entered:
 			p.entered, p.alive = true, true
 		case died:
-			p.alive = false
+			dst = p.stopPlaying(dst)
 		case missileFlies:
 			p.missileFlies = true
 		case missileOver:
@@ -67,8 +67,16 @@ func (p *Page) Answer(dst, packets []byte) []byte {
 		case *e.Type == proto.TypeFire:
 			dst = p.reload(dst)
 		case *e.Type == proto.TypeSpawn && e.Code != proto.CodeRefused:
-			p.alive = false
+			dst = p.stopPlaying(dst)
 		}
+	}
+	return dst
+}
+
+// stopPlaying answers a missile that is on its way to the room, which will drop it without a word.
+func (p *Page) stopPlaying(dst []byte) []byte {
+	if p.alive = false; p.missileSent {
+		return p.reload(dst)
 	}
 	return dst
 }
@@ -103,7 +111,10 @@ func (p *Page) Welcome(dst, welcomePacket []byte, room *Room) ([]byte, []proto.R
 	me := room.world.Gophers[welcome.ID]
 	switch {
 	case welcome.ID != p.id && (p.alive || !p.entered):
-		dst = appendAppear(dst, welcome.ID)
+		// Its seat has run out. Under its new id, the old one's dead only clears the picture.
+		if dst = appendAppear(dst, welcome.ID); p.entered && room.world.Gophers[p.id] == nil {
+			dst = appendGone(dst, p.id)
+		}
 	case relinked && p.alive && me != nil && me.Life == 0:
 		dst, p.alive = appendGone(dst, p.id), false // it died unheard, behind a cut link
 	}

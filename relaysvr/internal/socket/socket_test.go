@@ -1,0 +1,138 @@
+package socket
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+	"time"
+
+	"github.com/gorilla/websocket"
+	"go.uber.org/goleak"
+)
+
+const patience = 10 * time.Second
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// kinds is a Handler that tells what arrives.
+type kinds chan Kind
+
+func (k kinds) Receive(kind Kind, _ []byte) { k <- kind }
+func (kinds) InputEnded(error)              {}
+
+// pair returns a socket that has not started, and its client.
+func pair(t testing.TB, group *Group) (*Socket, *websocket.Conn) {
+	t.Helper()
+	sockets := make(chan *Socket, 1)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if ws, err := (&websocket.Upgrader{ReadBufferSize: readSize}).Upgrade(Metered(w), r, nil); err == nil {
+			sockets <- NewWebSocket(ws, Options{MaxMessage: 1 << 10, MaxBacklog: 64 << 20, MaxBehind: 3, Group: group, Closed: func() {}})
+		}
+	}))
+	defer server.Close()
+	client, response, err := websocket.DefaultDialer.Dial("ws://"+server.Listener.Addr().String(), nil)
+	must(t, err)
+	_ = response.Body.Close()
+	must(t, client.SetReadDeadline(time.Now().Add(patience)))
+	s := <-sockets
+	t.Cleanup(func() { s.Abort(); _ = client.Close() })
+	return s, client
+}
+
+func onBothTransports(t *testing.T, test func(*testing.T, *Socket, *websocket.Conn, kinds)) {
+	group := NewGroup()
+	defer group.Close()
+	for name, group := range map[string]*Group{"portable": nil, "grouped": group} {
+		t.Run(name, func(t *testing.T) {
+			s, client := pair(t, group)
+			arrived := make(kinds, 16)
+			s.Start(arrived)
+			test(t, s, client, arrived)
+		})
+	}
+}
+
+func TestVanishedPeerIsFoundWithin30Checks(t *testing.T) {
+	onBothTransports(t, func(t *testing.T, s *Socket, client *websocket.Conn, _ kinds) {
+		s.options.MaxBehind = 100 // these checks come faster than the ping's acknowledgement
+		checks, err := 0, error(nil)
+		for ; err == nil && checks < 30; checks++ {
+			err = s.Check()
+		}
+		if !errors.Is(err, ErrVanished) || checks <= pingAfter {
+			t.Fatalf("%v after %d checks", err, checks)
+		}
+		ping := make([]byte, 2)
+		_, err = io.ReadFull(client.NetConn(), ping)
+		if err != nil || !bytes.Equal(ping, []byte{0x89, 0}) {
+			t.Fatalf("the peer was sent %x, %v", ping, err)
+		}
+	})
+}
+
+func TestSilentPeerThatAnswersPingsStays(t *testing.T) {
+	onBothTransports(t, func(t *testing.T, s *Socket, client *websocket.Conn, arrived kinds) {
+		go client.ReadMessage() //nolint:errcheck // it answers pings until the test closes it
+		for range 5 {
+			for range pingAfter {
+				must(t, s.Check())
+			}
+			select {
+			case <-arrived:
+			case <-time.After(patience):
+				t.Fatal("no pong")
+			}
+		}
+	})
+}
+
+func TestBacklogKeepsItsOrderAndLastWordsFollowIt(t *testing.T) {
+	onBothTransports(t, func(t *testing.T, s *Socket, client *websocket.Conn, _ kinds) {
+		const messages, size = 250, 64 << 10 // more than the kernel takes
+		for i := range messages {
+			must(t, s.Write(AppendFrame(nil, websocket.BinaryMessage, bytes.Repeat([]byte{byte(i)}, size))))
+		}
+		var err error
+		for range 50 {
+			err = s.Check()
+			if errors.Is(err, ErrTooSlow) {
+				break
+			}
+		}
+		if !errors.Is(err, ErrTooSlow) {
+			t.Errorf("a peer that reads nothing gives %v", err)
+		}
+		s.Close(AppendCloseFrame(nil, websocket.ClosePolicyViolation, "why"))
+		for i := range messages {
+			if _, message, err := client.ReadMessage(); err != nil || bytes.Count(message, []byte{byte(i)}) != size {
+				t.Fatalf("message %d is wrong: %v", i, err)
+			}
+		}
+		if _, _, err := client.ReadMessage(); !websocket.IsCloseError(err, websocket.ClosePolicyViolation) {
+			t.Fatalf("it ends with %v", err)
+		}
+	})
+}
+
+func TestWriteNeverWaitsAndIsBounded(t *testing.T) {
+	near, far := net.Pipe()
+	defer far.Close()
+	s := NewStream(near, Options{MaxBacklog: 100, Closed: func() {}})
+	defer s.Abort()
+	must(t, s.Write(make([]byte, 60)))
+	must(t, s.Write(make([]byte, 40)))
+	if err := s.Write([]byte{1}); !errors.Is(err, ErrTooSlow) {
+		t.Fatalf("past the bound: %v", err)
+	}
+}
