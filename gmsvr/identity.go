@@ -11,11 +11,19 @@ func (r *room) identify(s *seat, identity link.Identity) {
 	if s == nil || s.Identity == identity && !s.Revoked {
 		return
 	}
+	if r.outdated(identity) {
+		if s.session != nil {
+			r.dismiss(s.session, errLoginEnded)
+		}
+		return
+	}
 	if identity.Player != s.Identity.Player {
 		r.endStint(s, true)
 		r.unlist(s)
-		r.displace(identity, link.Onward{Room: r.config.ID, Token: s.Token})
 		s.Former = s.Identity.Player
+	}
+	if r.seats.byPlayer[identity.Player] != s {
+		r.displace(identity, link.Onward{Room: r.config.ID, Token: s.Token})
 	}
 	s.Identity, s.Revoked = identity, false
 	r.seats.add(s)
@@ -24,6 +32,12 @@ func (r *room) identify(s *seat, identity link.Identity) {
 		r.world.Enter(s.gopher)
 	}
 	r.journal.note(s)
+}
+
+// outdated reports whether a newer login of the identity's account has a seat. Its session has missed a Revocation.
+func (r *room) outdated(identity link.Identity) bool {
+	other := r.seats.byPlayer[identity.Player]
+	return other != nil && other.Identity.Login > identity.Login
 }
 
 // dress gives the gopher what the others see of its seat.

@@ -35,6 +35,9 @@ func (r *room) trySeat(s *session, join link.Join) error {
 	seat := r.seats.byToken[cmp.Or(join.Rejoin, request.Resume)]
 	resumed := seat != nil && seat.opensFor(join.Identity)
 	switch {
+	case r.outdated(join.Identity):
+		r.dismiss(s, errLoginEnded)
+		return nil
 	case r.overtaken(s, join, seat):
 		r.dismiss(s, errReplaced)
 		return nil

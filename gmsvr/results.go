@@ -121,7 +121,9 @@ func (r *room) takeReceipt(report bus.Report, receipt bus.Receipt, paid uint32) 
 		count++
 	}
 	r.payDebts(count)
-	r.results.urgent = r.results.urgent || len(r.results.debts) > 0 || len(report.Results) == bus.MaxResults && count > 0
+	// A full report may have left some out. One that only waits for bags must not spin.
+	progress := slices.ContainsFunc(report.Results, func(result bus.Result) bool { return result.Bag.Version > 0 || result.Bag.Lease == "" })
+	r.results.urgent = r.results.urgent || len(r.results.debts) > 0 || len(report.Results) == bus.MaxResults && progress
 	for i, result := range report.Results {
 		s, standing := r.seats.byPlayer[result.Player], receipt.Accounts[i]
 		if s == nil || s.Stint.ID != result.Stint {
@@ -141,8 +143,11 @@ func (r *room) takeReceipt(report bus.Report, receipt bus.Receipt, paid uint32) 
 func (r *room) reportLast(deadline time.Time) {
 	timeout := time.NewTimer(time.Until(deadline))
 	defer timeout.Stop()
+	if r.config.Bus == nil {
+		return
+	}
 	// The first round may only finish a report that was under way.
-	for range 3 {
+	for round := 0; round < 2 || r.results.urgent; round++ {
 		r.results.urgent, r.results.countsAt = true, time.Time{}
 		for r.report(); r.results.underWay; {
 			select {

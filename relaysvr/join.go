@@ -39,6 +39,8 @@ func (s *session) joinLocked(target *room, body []byte) {
 }
 
 func (s *session) beginJoinLocked(target *room, join link.Join) {
+	// The services hear of the player before its welcome gets here, and may have something for it at once.
+	s.server.sessions.index(s, s.identity.Player)
 	s.joining = &joining{target: target, envelope: s.envelopeLocked(join)}
 	switch {
 	case s.seat.token == "" || s.room == target || target.conn.Load() == nil:

@@ -60,7 +60,7 @@ func (s *session) routeLocked(r proto.Request) (done bool) {
 	case r.Server >= proto.Save && r.Server <= proto.Zone:
 		s.askServiceLocked(r)
 	case target == nil:
-		s.refuseLocked(r, proto.Errorf(proto.CodeUnknownServer, "there is no server %d; ask for the list of rooms (0000 0019 0000)", r.Server))
+		s.refuseLocked(r, errUnknownServer(r.Server))
 	case r.Type == proto.TypeJoin:
 		// A plain session's echoes cannot come after its welcome.
 		if !s.joined && s.syncLocked() {
@@ -71,6 +71,10 @@ func (s *session) routeLocked(r proto.Request) (done bool) {
 		s.forwardLocked(target, r)
 	}
 	return true
+}
+
+func errUnknownServer(id proto.ServerID) *proto.Error {
+	return proto.Errorf(proto.CodeUnknownServer, "there is no server %d; ask for the list of rooms (0000 0019 0000)", id)
 }
 
 func (s *session) answerLocked(r proto.Request) {

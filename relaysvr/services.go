@@ -86,7 +86,7 @@ func (server *Server) listenToBus() (stop func(), err error) {
 	if conn == nil {
 		return func() {}, nil
 	}
-	stopDeliveries, err := bus.Deliveries.Subscribe(conn, server.deliver)
+	stopDeliveries, err := bus.ReceiveDeliveries(conn, server.deliver)
 	if err != nil {
 		return nil, err
 	}
@@ -101,10 +101,13 @@ func (server *Server) listenToBus() (stop func(), err error) {
 func (server *Server) deliver(d bus.Delivery) {
 	for _, s := range server.sessions.ofPlayers(d.Players...) {
 		s.locked(func() {
-			if s.parkLocked(d.Packets); d.MoveTo != 0 {
-				s.following = server.room(d.MoveTo)
-				s.proceedLocked()
+			if s.parkLocked(d.Packets); d.MoveTo == 0 {
+				return
 			}
+			if s.following = server.room(d.MoveTo); s.following == nil {
+				s.sendLocked(errUnknownServer(d.MoveTo).About(d.MoveTo, proto.TypeJoin).Packet())
+			}
+			s.proceedLocked()
 		})
 	}
 }

@@ -156,7 +156,11 @@ func (s *session) closeLocked(why *proto.Error) {
 	if why != nil && why.Code != proto.CodeShuttingDown && why.Code != proto.CodeReplaced {
 		s.server.complain("closed a connection", "from", s.address, "code", why.Code, "cause", why.Message)
 	}
-	s.socket.Close(s.dialect.goodbye(why))
+	var last []byte
+	if len(s.parked) > 0 {
+		last = s.dialect.encode(s, nil, []part{{packets: s.parked}})
+	}
+	s.socket.Close(append(last, s.dialect.goodbye(why)...))
 	if s.joining != nil && s.joining.target != s.room {
 		s.tellLocked(s.joining.target, link.OpGone)
 	}

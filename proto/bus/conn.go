@@ -48,8 +48,10 @@ type Conn struct {
 	address atomic.Pointer[string]
 	inbox   string
 	queue   chan *nats.Msg
+	ordered chan *nats.Msg // answers and deliveries, as they arrived
+	deliver atomic.Pointer[func(*nats.Msg)]
 	closing chan struct{}
-	done    chan struct{}
+	loops   sync.WaitGroup
 
 	mu       sync.Mutex // guards the rest
 	requests map[string]*request
@@ -66,7 +68,7 @@ type request struct {
 func Connect(options Options) (*Conn, error) {
 	c := &Conn{
 		log: cmp.Or(options.Log, slog.Default()), inbox: nats.NewInbox() + ".", requests: map[string]*request{},
-		queue: make(chan *nats.Msg, maxQueued), closing: make(chan struct{}), done: make(chan struct{}),
+		queue: make(chan *nats.Msg, maxQueued), ordered: make(chan *nats.Msg, maxPending), closing: make(chan struct{}),
 	}
 	settings := []nats.Option{
 		nats.Name(options.Name), nats.Token(options.Token),
@@ -84,8 +86,9 @@ func Connect(options Options) (*Conn, error) {
 	if c.nats, err = nats.Connect(options.URL, settings...); err != nil {
 		return nil, fmt.Errorf("cannot use the NATS address: %w", err)
 	}
-	go c.publishLoop()
-	if _, err = c.nats.Subscribe(c.inbox+"*", c.takeReply); err != nil {
+	c.loops.Go(c.publishLoop)
+	c.loops.Go(c.receiveLoop)
+	if _, err = c.nats.ChanSubscribe(c.inbox+"*", c.ordered); err != nil {
 		c.Close()
 		return nil, err
 	}
@@ -135,7 +138,7 @@ func (c *Conn) NATS() *nats.Conn { return c.nats }
 // Close sends what is queued, if the bus takes it, and disconnects. It must be called once.
 func (c *Conn) Close() {
 	close(c.closing)
-	<-c.done
+	c.loops.Wait()
 	c.nats.Close()
 }
 
@@ -149,7 +152,6 @@ func (c *Conn) enqueue(m *nats.Msg) {
 
 // publishLoop takes the wait when NATS is frozen.
 func (c *Conn) publishLoop() {
-	defer close(c.done)
 	publish := func(m *nats.Msg) bool {
 		err := c.nats.PublishMsg(m)
 		if err != nil {
@@ -181,12 +183,41 @@ func (c *Conn) ask(subject string, body []byte, answer func([]byte, error)) {
 	c.enqueue(&nats.Msg{Subject: subject, Reply: reply, Data: body})
 }
 
-func (c *Conn) takeReply(m *nats.Msg) {
+func (c *Conn) receiveLoop() {
 	const noResponders = "503"
-	if m.Header.Get("Status") == noResponders {
-		c.settle(m.Subject, nil, ErrDown)
-	} else {
-		c.settle(m.Subject, m.Data, nil)
+	for {
+		select {
+		case m := <-c.ordered:
+			switch {
+			case m.Subject == string(Deliveries):
+				(*c.deliver.Load())(m)
+			case m.Header.Get("Status") == noResponders:
+				c.settle(m.Subject, nil, ErrDown)
+			default:
+				c.settle(m.Subject, m.Data, nil)
+			}
+		case <-c.closing:
+			return
+		}
+	}
+}
+
+// ReceiveDeliveries subscribes to Deliveries so that they keep their order with a service's answers.
+// A Conn takes one handler, and it must not block.
+func ReceiveDeliveries(c *Conn, handle func(Delivery)) (stop func(), err error) {
+	c.deliver.Store(new(decoding(c, func(d Delivery, _ string) { handle(d) })))
+	sub, err := c.nats.ChanSubscribe(string(Deliveries), c.ordered)
+	return func() { _ = sub.Unsubscribe() }, err // a closed connection has no subscriptions
+}
+
+func decoding[M any](c *Conn, handle func(m M, reply string)) func(*nats.Msg) {
+	return func(raw *nats.Msg) {
+		var m M
+		if err := proto.DecodeMap(raw.Data, &m); err != nil {
+			c.log.Warn("a message on the bus cannot be read", "subject", raw.Subject, "cause", err)
+			return
+		}
+		handle(m, raw.Reply)
 	}
 }
 
@@ -202,14 +233,7 @@ func (c *Conn) settle(reply string, body []byte, err error) {
 }
 
 func subscribe[M any](c *Conn, subject, group string, handle func(m M, reply string)) (stop func(), err error) {
-	sub, err := c.nats.QueueSubscribe(subject, group, func(raw *nats.Msg) {
-		var m M
-		if err := proto.DecodeMap(raw.Data, &m); err != nil {
-			c.log.Warn("a message on the bus cannot be read", "subject", raw.Subject, "cause", err)
-			return
-		}
-		handle(m, raw.Reply)
-	})
+	sub, err := c.nats.QueueSubscribe(subject, group, decoding(c, handle))
 	if err != nil {
 		return nil, err
 	}
