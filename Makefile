@@ -1,8 +1,9 @@
-# Everything but `lint` needs only Go and make.
+# Everything but `lint` needs only Go and make. With Node.js, `test` and `bench` do more.
 
 PROGRAM := bin/gopherwar$(shell go env GOEXE)
 LINTER_VERSION := v2.15.0
 LINTER := .cache/golangci-lint-$(LINTER_VERSION)/golangci-lint
+COLYSEUS := cmd/internal/bench/colyseus
 
 # Set these on the command line, as in `make run ARGS=--lan` or `make chaos SEED=7`.
 ARGS ?=
@@ -11,7 +12,7 @@ FAULTS ?= 200
 SEED ?= 1
 FUZZTIME ?= 1m
 
-.PHONY: run build test lint chaos fuzz clean
+.PHONY: run build test lint chaos fuzz bench clean
 
 run: build
 	@exec $(PROGRAM) $(ARGS)
@@ -46,12 +47,21 @@ fuzz:
 		done; \
 	done
 
+# `make bench ARGS="--chart docs/performance.svg"` also draws the chart.
+bench: build
+	@if command -v npm >/dev/null 2>&1; then $(MAKE) --no-print-directory $(COLYSEUS)/node_modules >&2; fi
+	@$(PROGRAM) bench all --colyseus $(COLYSEUS) $(ARGS)
+
 clean:
-	rm -rf bin dist .cache web/node_modules
+	rm -rf bin dist .cache web/node_modules $(COLYSEUS)/node_modules
 
 $(LINTER):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
 
 web/node_modules: web/package.json web/package-lock.json
 	cd web && npm ci --no-audit --no-fund
+	@touch $@
+
+$(COLYSEUS)/node_modules: $(COLYSEUS)/package.json $(COLYSEUS)/package-lock.json
+	cd $(COLYSEUS) && npm ci --no-audit --no-fund
 	@touch $@

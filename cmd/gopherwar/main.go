@@ -19,6 +19,7 @@ type commands struct {
 	Send     sendCmd     `cmd:"" help:"Send packets to a server, and print what it answers."`
 	Bots     botsCmd     `cmd:"" help:"Let bots play in a room of any server."`
 	Config   configCmd   `cmd:"" help:"Print the default settings as a config file, or check a file."`
+	benchCommands
 }
 
 const (

@@ -1,0 +1,139 @@
+package bench
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/gopherwar/gopherwar/proto"
+)
+
+// Colyseus's codes, and the message types of colyseus/server.js.
+const (
+	colyseusJoinRoom = 10
+	colyseusRoomData = 13
+	colyseusMove     = 1
+	colyseusFire     = 2
+)
+
+// Colyseus pings every three seconds. Players that parse nothing answer at that rate, unasked.
+const roundsPerPong = 3 * movesPerSecond
+
+func (b *bench) node(script string, args ...string) *exec.Cmd {
+	cmd := exec.Command("node", append([]string{script}, args...)...)
+	cmd.Dir, cmd.Env = b.ColyseusFolder, append(os.Environ(), "NODE_ENV=production")
+	return cmd
+}
+
+// checkColyseus says why Colyseus cannot run.
+func checkColyseus(folder string) error {
+	if _, err := exec.LookPath("node"); err != nil {
+		return fmt.Errorf("install Node.js, which Colyseus needs: %w", err)
+	}
+	if _, err := os.Stat(filepath.Join(folder, "node_modules", "@colyseus")); err != nil {
+		return fmt.Errorf("there is no Colyseus in %s; `make bench` installs it in the source's folder, and --colyseus names another", folder)
+	}
+	return nil
+}
+
+type colyseusDialect struct{}
+
+func (colyseusDialect) join(ctx context.Context, p *player, to address) error {
+	path, err := reserveSeat(ctx, to, p.room)
+	if err != nil {
+		return err
+	}
+	p.opcode = websocket.BinaryMessage
+	if err := p.connect(ctx, to, path); err != nil {
+		return err
+	}
+	return p.await(func(message []byte) error {
+		if len(message) == 0 || message[0] != colyseusJoinRoom {
+			return fmt.Errorf("a join was answered with %.80q", message)
+		}
+		p.joined = true
+		return p.say([]byte{colyseusJoinRoom})
+	})
+}
+
+func reserveSeat(ctx context.Context, to address, room proto.ServerID) (path string, err error) {
+	url := fmt.Sprintf("http://%s/matchmake/join/room%d", to.hostPort, room)
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, strings.NewReader("{}"))
+	if err != nil {
+		return "", err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Close = true
+	response, err := (&http.Client{Timeout: patience}).Do(request)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	var seat struct{ ProcessID, RoomID, SessionID, Error string }
+	if err := json.NewDecoder(response.Body).Decode(&seat); err != nil || seat.SessionID == "" {
+		return "", fmt.Errorf("no seat was reserved: %s %s", response.Status, seat.Error)
+	}
+	return fmt.Sprintf("/%s/%s?sessionId=%s", seat.ProcessID, seat.RoomID, seat.SessionID), nil
+}
+
+// appendColyseus appends a message whose body is [x, y] in MessagePack.
+func appendColyseus(dst []byte, kind byte, at place) []byte {
+	const arrayOfTwo, twoBytes = 0x92, 0xCD
+	return append(dst, colyseusRoomData, kind, arrayOfTwo, twoBytes, byte(at.x>>8), byte(at.x), twoBytes, byte(at.y>>8), byte(at.y))
+}
+
+func (colyseusDialect) move(dst []byte, _ proto.ServerID, at place) []byte {
+	return appendColyseus(dst, colyseusMove, at)
+}
+
+func (colyseusDialect) fire(dst []byte, _ proto.ServerID, at place) []byte {
+	return appendColyseus(dst, colyseusFire, at)
+}
+
+// Only Colyseus's own client reads its patches; see colyseusObserver.
+func (colyseusDialect) hear([]byte, *ear) {}
+
+// colyseusObserver watches the first room, from the load's core.
+type colyseusObserver struct{ *process }
+
+func (b *bench) startObserver(ctx context.Context, to address) (*colyseusObserver, error) {
+	p, err := startProcess(b.node("observer.js", to.hostPort))
+	if err != nil {
+		return nil, err
+	}
+	if _, err := p.await(ctx, `^watching$`); err != nil {
+		p.stop()
+		return nil, err
+	}
+	return &colyseusObserver{p}, nil
+}
+
+func (o *colyseusObserver) begin() { fmt.Fprintln(o.input, "begin") }
+
+// end returns the ages of the positions since begin. They are in whole milliseconds.
+func (o *colyseusObserver) end(ctx context.Context) (*Delays, error) {
+	fmt.Fprintln(o.input, "end")
+	line, err := o.await(ctx, `^ages (.*)$`)
+	if err != nil {
+		return nil, err
+	}
+	var counts []int64
+	if err := json.Unmarshal([]byte(line[1]), &counts); err != nil {
+		return nil, fmt.Errorf("the observer's ages: %w", err)
+	}
+	ages := newHistogram()
+	for millis, count := range counts {
+		if count > 0 {
+			ages.add(time.Duration(millis)*time.Millisecond, count)
+		}
+	}
+	return ages.delays(), nil
+}

@@ -1,0 +1,93 @@
+package bench
+
+import (
+	"encoding/json"
+	"encoding/xml"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/gopherwar/gopherwar/cmd/internal/testserver"
+)
+
+func runBench(t *testing.T, args ...string) (r Report) {
+	t.Helper()
+	result := testserver.Run(t, "", append([]string{"bench", "--json", "--duration", "200ms", "--rooms", "1", "--players", "3"}, args...)...)
+	if err := json.Unmarshal([]byte(result.Stdout), &r); err != nil || result.Code != 0 || !strings.Contains(result.Stderr, "measuring") {
+		t.Fatalf("%v, from %+v", err, result)
+	}
+	return r
+}
+
+func needLinux(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip(limitation)
+	}
+}
+
+func TestAStartedServerIsMeasuredWithAllItsProcesses(t *testing.T) {
+	needLinux(t)
+	t.Parallel()
+	chart := filepath.Join(t.TempDir(), "chart.svg")
+	l := runBench(t, "--server-flag=--portable-sockets", "--chart", chart).Loads[0]
+	if l.Usage == nil || l.Usage.Memory == 0 || l.Lost > 0 || l.Held == nil {
+		t.Fatalf("got %+v", l)
+	}
+	for _, part := range []string{"serve", "relaysvr", "gmsvr"} {
+		if _, counted := l.Usage.Parts[part]; !counted {
+			t.Errorf("%s is not among %v", part, l.Usage.Parts)
+		}
+	}
+	if svg, err := os.ReadFile(chart); err != nil || xml.Unmarshal(svg, new(struct{})) != nil {
+		t.Errorf("the chart: %v\n%s", err, svg)
+	}
+}
+
+func TestTheFloorHoldsNothing(t *testing.T) {
+	needLinux(t)
+	t.Parallel()
+	if l := runBench(t, "--server", "floor").Loads[0]; l.Held != nil || l.CPU == nil || l.Lost > 0 {
+		t.Errorf("got %+v", l)
+	}
+}
+
+func TestLatencyIsSetBesideABareEcho(t *testing.T) {
+	t.Parallel()
+	r := runBench(t, "latency", "--cores", "0")
+	if len(r.Targets) != 3 || r.Echo.Ours.Samples == 0 || r.Echo.Bare.Samples == 0 {
+		t.Errorf("got %s", r.Table())
+	}
+}
+
+func TestAnAddressChoosesTheTransport(t *testing.T) {
+	t.Parallel()
+	s := testserver.Start(t, "--rooms", "1")
+	for to, over := range map[string]Transport{s.TCP: TCP, s.URL: WebSocket} {
+		if r := runBench(t, "--to", to); r.Loads[0].Over != over || r.Loads[0].CPU != nil || len(r.Notes) == 0 {
+			t.Errorf("--to %s gave %s", to, r.Table())
+		}
+	}
+}
+
+func TestBadFlagsNameTheirCure(t *testing.T) {
+	t.Parallel()
+	for args, want := range map[string]string{
+		"fastest":                          "--help lists them",
+		"--players 1":                      "from 2 to 10000",
+		"--duration 0s":                    "at least 100ms",
+		"--over udp":                       "websocket, tcp or classic",
+		"--to 4040":                        "use HOST:PORT",
+		"--chat --over classic":            "has no chat",
+		"cost --over tcp":                  "go with load and search",
+		"search --server floor":            "plays no game",
+		"--server-flag=--no-such-flag":     "unknown flag --no-such-flag",
+		"--chart no/such/folder/chart.svg": "a folder that exists",
+	} {
+		result := testserver.Run(t, "", append([]string{"bench"}, strings.Fields(args)...)...)
+		if result.Code != 1 || result.Stdout != "" || !strings.Contains(result.Stderr, want) {
+			t.Errorf("%s gave %+v, want %q", args, result, want)
+		}
+	}
+}

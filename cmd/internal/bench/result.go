@@ -1,0 +1,152 @@
+package bench
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Server is who carries a load.
+type Server string
+
+// The servers.
+const (
+	Ours     Server = "gopherwar"
+	Floor    Server = "floor"
+	Colyseus Server = "colyseus"
+)
+
+// Transport is how the players connect.
+type Transport string
+
+// The transports.
+const (
+	WebSocket Transport = "websocket"
+	TCP       Transport = "tcp"
+	Classic   Transport = "classic"
+)
+
+// Spec says which load to put on which server.
+type Spec struct {
+	Server  Server    `json:"server"`
+	Over    Transport `json:"over"`
+	Rooms   int       `json:"rooms"`
+	Players int       `json:"playersPerRoom"`
+	Chat    bool      `json:"chat,omitempty"`
+}
+
+func (s Spec) String() string {
+	return fmt.Sprintf("%s over %s, %d x %d", s.Server, s.Over, s.Rooms, s.Players)
+}
+
+func (s Spec) dialect() dialect {
+	switch {
+	case s.Server == Floor:
+		return floorDialect{}
+	case s.Server == Colyseus:
+		return colyseusDialect{}
+	case s.Over == Classic:
+		return classicDialect{}
+	}
+	return binaryDialect{tcp: s.Over == TCP}
+}
+
+// Load is the outcome of one load. A nil figure could not be measured.
+type Load struct {
+	Spec
+	Seconds float64 `json:"seconds"`
+	// Held is nil for the floor, which plays no game.
+	Held *bool `json:"held"`
+	// Shortfalls say why the load was not held.
+	Shortfalls []string `json:"shortfalls,omitempty"`
+	// Age is that of a position when another player hears it.
+	Age *Delays `json:"age"`
+	// Updates is how many positions of each other player were heard in a second, in the slowest room.
+	Updates *float64 `json:"updatesPerSecond"`
+	// Moves and Bytes are what one player sent and received in a second.
+	Moves float64 `json:"movesPerSecond"`
+	Bytes float64 `json:"bytesPerSecond"`
+	// CPU is that of all the server's processes.
+	CPU       *float64  `json:"cpuMicrosPerPlayerSecond"`
+	Usage     *Usage    `json:"usage"`
+	Lost      int       `json:"connectionsLost"`
+	Shots     *Delivery `json:"shots"`
+	Lines     *Delivery `json:"lines,omitempty"`
+	LineDelay *Delays   `json:"lineDelay,omitempty"`
+	Generator Generator `json:"generator"`
+	Troubles  []string  `json:"troubles,omitempty"`
+}
+
+// Delivery counts what must never be dropped or merged.
+type Delivery struct {
+	Sent    int `json:"sent"`
+	Unheard int `json:"unheard"`
+}
+
+// Generator says how well the load generator itself did.
+type Generator struct {
+	// Behind means that the figures may show the generator's limit, and not the server's.
+	Behind bool `json:"behind"`
+	// Skipped is the share of the moves that it had no time to send.
+	Skipped float64 `json:"skipped"`
+	// Lag is how late it sent the others.
+	Lag   *Delays  `json:"lag"`
+	Cores *float64 `json:"cores"`
+}
+
+const (
+	// A server holds a load within these two.
+	maxAgeMs   = 50
+	minUpdates = 45
+	// maxUnsent is the share of moves that may stay unsent before the load is no longer the standard one.
+	maxUnsent = 0.02
+	// maxLagMs is one step. A generator that is later than this also reads late, which adds as much to the ages.
+	maxLagMs = 20
+)
+
+func (l *Load) judge() {
+	g := &l.Generator
+	g.Behind = g.Skipped > maxUnsent || g.Lag == nil || g.Lag.P99 > maxLagMs
+	short := func(format string, args ...any) { l.Shortfalls = append(l.Shortfalls, fmt.Sprintf(format, args...)) }
+	if l.Lost > 0 {
+		short("%d connections lost", l.Lost)
+	}
+	if l.Moves < movesPerSecond*(1-maxUnsent) {
+		short("only %.1f of %d moves a second were sent", l.Moves, movesPerSecond)
+	}
+	if l.Server == Floor {
+		return
+	}
+	if l.Age == nil {
+		short("no position was heard")
+	} else if l.Age.P99 > maxAgeMs {
+		short("p99 age %.1f ms is over %d", l.Age.P99, maxAgeMs)
+	}
+	if l.Updates != nil && *l.Updates < minUpdates {
+		short("%.1f updates a second are under %d", *l.Updates, minUpdates)
+	}
+	if l.Shots != nil && l.Shots.Unheard > 0 {
+		short("%d of %d shots were never heard", l.Shots.Unheard, l.Shots.Sent)
+	}
+	if l.Lines != nil && l.Lines.Unheard > 0 {
+		short("%d of %d chat lines were never heard", l.Lines.Unheard, l.Lines.Sent)
+	}
+	l.Held = new(len(l.Shortfalls) == 0)
+}
+
+func (l *Load) held() bool { return l.Held != nil && *l.Held }
+
+func (l *Load) summary() string {
+	text := "done"
+	switch {
+	case l.held():
+		text = fmt.Sprintf("held, p99 age %.1f ms", l.Age.P99)
+	case l.Held != nil:
+		text = "not held: " + strings.Join(l.Shortfalls, ", ")
+	case len(l.Shortfalls) > 0:
+		text = strings.Join(l.Shortfalls, ", ")
+	}
+	if l.Generator.Behind {
+		text += "; the load generator could not keep up"
+	}
+	return text
+}
