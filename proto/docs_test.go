@@ -8,13 +8,18 @@ import (
 	"testing"
 )
 
+// manual returns the pages that describe packets.
 func manual(t *testing.T) string {
 	t.Helper()
-	text, err := os.ReadFile("../docs/protocol.md")
-	if err != nil {
-		t.Fatal(err)
+	var all []byte
+	for _, page := range []string{"protocol", "skills", "accounts", "world"} {
+		text, err := os.ReadFile("../docs/" + page + ".md")
+		if err != nil {
+			t.Error(err)
+		}
+		all = append(all, text...)
 	}
-	return strings.ReplaceAll(string(text), "\r\n", "\n")
+	return strings.ReplaceAll(string(all), "\r\n", "\n")
 }
 
 func TestTheManualsHexIsWhatItsCommentsSay(t *testing.T) {
@@ -40,10 +45,17 @@ func TestTheManualsHexIsWhatItsCommentsSay(t *testing.T) {
 func TestTheManualListsEveryPacketAndRule(t *testing.T) {
 	rows := []string{"\n" + strings.Join(Usage(), "\n") + "\n"}
 	for _, f := range forms {
-		rows = append(rows, fmt.Sprintf("| 0x%02X | %s |", f.typ, f.name))
+		digits := 2
+		if f.typ > 0xFF {
+			digits = 4
+		}
+		rows = append(rows, fmt.Sprintf("| 0x%0*X | %s |", digits, f.typ, f.name))
 	}
 	for _, s := range DefaultRules().Settings() {
 		rows = append(rows, fmt.Sprintf("| `%s` | %v | %d to %d ", s.Key, s.Value, s.Min, s.Max))
+	}
+	for _, s := range DefaultSkillRules().Settings() {
+		rows = append(rows, fmt.Sprintf("| `%s` | %v |", s.Key, s.Value))
 	}
 	text := manual(t)
 	for _, row := range rows {

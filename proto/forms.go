@@ -7,7 +7,9 @@ import (
 )
 
 // forms gives each packet its readable form. A row is all that Describe and ParseLine need to know of a new packet.
-var forms = []form{
+var forms = slices.Concat(gameForms, skillForms, saveForms, socialForms)
+
+var gameForms = []form{
 	{TypeMove, "move", toRoom, fixedBody[Move]()},
 	{TypeJump, "jump", toRoom, fixedBody[Move]()},
 	{TypeSkill, "skill", toRoom, fixedBody[Skill]()},
@@ -38,6 +40,14 @@ var valueNames = map[reflect.Type][]string{
 	reflect.TypeFor[Charge]():    {"none", "charging", "charged"},
 	reflect.TypeFor[Kind]():      {"bomb", "missile"},
 	reflect.TypeFor[Direction](): {"down", "right", "up", "left"},
+	reflect.TypeFor[SkillID]():   {"hop", "shield", "heal", "burst", "aimed"},
+	reflect.TypeFor[ItemKind]():  {"carrot", "firecracker"},
+}
+
+// textChoices holds what Usage offers for a type of text. The server, not the parser, refuses other words.
+var textChoices = map[reflect.Type]string{
+	reflect.TypeFor[Scope]():   "room|range|party|direct",
+	reflect.TypeFor[PartyOp](): "invite|accept|decline|kick|leave|show|travel",
 }
 
 type form struct {

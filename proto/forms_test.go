@@ -23,12 +23,16 @@ func TestDescribe(t *testing.T) {
 		"welcome (malformed, 1 bytes)":                             {TypeWelcome, []byte{0x81}},
 		"hit (malformed, 8 bytes)":                                 {TypeHit, make([]byte, 8)},
 		"type 0x140 (2 bytes)":                                     {0x140, []byte{1, 2}},
+		"items id=1 kind=carrot x=2 y=3":                           {TypeItems, unhex(t, "00010000020003")},
+		"used id=1024 skill=heal target=1025":                      {TypeUsed, unhex(t, "0400020401")},
+		"kit bag=[1 0] cooldowns=[20]":                             MapPacket(TypeKit, Kit{[]int{1, 0}, []int{20}}),
+		"loggedout player=p1":                                      MapPacket(TypeLoggedOut, LoggedOut{Player: "p1"}),
 		"ready":                                                    {Type: TypeReady},
 		"tick n=300":                                               {TypeTick, unhex(t, "0000012c")},
 		"pong data=c0ffee":                                         {TypePong, unhex(t, "c0ffee")},
 		"left id=1024; id=1025":                                    {TypeLeft, unhex(t, "04000401")},
 		"fire kind=missile dir=9 x=-1 y=2":                         {TypeFire, unhex(t, "0109ffff0002")},
-		"rooms rooms=[{id=1 up=true players=2 capacity=3}]":        MapPacket(TypeRoomList, RoomList{[]RoomInfo{{1, true, 2, 3}}}),
+		"rooms rooms=[{id=1 up=true players=2 capacity=3}]":        MapPacket(TypeRoomList, RoomList{[]RoomInfo{{1, true, 2, 3, false}}}),
 		`error code=refused message="too soon" server=2 type=0x14`: Errorf(CodeRefused, "too soon").About(2, TypeFire).Packet(),
 		`entered id=0 player=ゴーファー name="a\n\x1b[2J\u202e\u2028\xff x=1" x=0 y=0 life=0 state=0 kills=0 deaths=0 bot=true`: MapPacket(TypeEntered, hostile),
 	} {
@@ -54,6 +58,11 @@ var readable = map[string]string{
 	"leave":                            "0002 0012 0000",
 	"ping data=C0:ff":                  "0000 0018 0002 c0ff",
 	"rooms":                            "0000 0019 0000",
+	"login token=abc":                  "ff01 0111 000b 81 a5746f6b656e a3616263",
+	"logout":                           "ff01 0112 0000",
+	"say scope=room text='a b'":        "ff02 0210 0015 82 a573636f7065 a4726f6f6d a474657874 a3612062",
+	"party op=travel room=3":           "ff03 0311 0011 82 a26f70 a674726176656c a4726f6f6d 03",
+	"who":                              "ff03 0312 0000",
 }
 
 func TestReadablePackets(t *testing.T) {

@@ -62,6 +62,9 @@ func placeholder(t reflect.Type) string {
 	if names := valueNames[t]; names != nil {
 		return "=" + strings.Join(names, "|")
 	}
+	if choices := textChoices[t]; choices != "" {
+		return "=" + choices
+	}
 	switch pointee(t).Kind() {
 	case reflect.String:
 		return "=TEXT"

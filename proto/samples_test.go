@@ -5,12 +5,13 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
 )
 
-// sample is a row of testdata/samples.json, which the page's tests read too. Maps have sorted keys and the
+// sample is a row of testdata/samples*.json, which the page's tests read too. Maps have sorted keys and the
 // shortest numbers, so encoding Fields gives Hex again, unless the row says DecodeOnly.
 type sample struct {
 	Name, From, Hex string
@@ -23,12 +24,17 @@ type sample struct {
 
 func samples(t testing.TB) (all []sample) {
 	t.Helper()
-	text, err := os.ReadFile("testdata/samples.json")
-	if err == nil {
-		err = json.Unmarshal(text, &all)
-	}
-	if err != nil {
-		t.Fatal(err)
+	files, _ := filepath.Glob("testdata/samples*.json")
+	for _, file := range files {
+		var rows []sample
+		text, err := os.ReadFile(file)
+		if err == nil {
+			err = json.Unmarshal(text, &rows)
+		}
+		if err != nil {
+			t.Fatalf("%s: %v", file, err)
+		}
+		all = append(all, rows...)
 	}
 	return all
 }
@@ -144,20 +150,18 @@ func recode(p Packet) (fields any, body []byte, err error) {
 	if recoder := recoders[p.Type]; recoder != nil {
 		return recoder(p.Body)
 	}
+	if f, known := findForm(func(f form) bool { return f.typ == p.Type }); known && f.shape == shapeMap {
+		v := reflect.New(f.fields).Interface()
+		err := DecodeMap(p.Body, v)
+		return v, EncodeMap(v), err
+	}
 	return struct{}{}, nil, nil
 }
 
 var recoders = map[Type]func([]byte) (any, []byte, error){
-	TypeJoin: recodeMap[Join], TypeSpawn: recodeMap[Spawn], TypeWelcome: recodeMap[Welcome],
-	TypeEntered: recodeMap[Entered], TypeRoomList: recodeMap[RoomList], TypeError: recodeMap[Error],
 	TypeLeft: recodeRecords[Gone], TypeMoved: recodeRecords[Moved], TypeFired: recodeRecords[Fired],
 	TypeMissed: recodeRecords[Missed], TypeHit: recodeRecords[Hit],
-}
-
-func recodeMap[T any](body []byte) (any, []byte, error) {
-	var v T
-	err := DecodeMap(body, &v)
-	return v, EncodeMap(v), err
+	TypeItems: recodeRecords[Item], TypeTaken: recodeRecords[Taken], TypeUsed: recodeRecords[Used], TypeEffect: recodeRecords[Effect],
 }
 
 func recodeRecords[R Record[R]](body []byte) (any, []byte, error) {

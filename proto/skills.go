@@ -10,7 +10,7 @@ const (
 	TypeUsed Type = 0x42
 	// TypeEffect holds Effect records. A snapshot has all that last.
 	TypeEffect Type = 0x43
-	// TypeKit holds the client's own Kit. It comes after a snapshot and after each change, unless nothing is held or cooling down.
+	// TypeKit holds the client's own Kit. It comes after each change, and after a snapshot unless it is empty.
 	TypeKit Type = 0x44
 )
 

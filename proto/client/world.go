@@ -2,6 +2,7 @@ package client
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/gopherwar/gopherwar/proto"
 )
@@ -19,6 +20,15 @@ type World struct {
 	Gophers map[uint16]*proto.Entered
 	// Shots holds the flying shots, each as it is now.
 	Shots map[ShotKey]*proto.Fired
+
+	// Skills is nil in a room without skills, where the rest stays empty.
+	Skills *proto.SkillRules
+	// Items holds what lies on the ground, by id.
+	Items map[uint16]proto.Item
+	// Effects holds the skills that are on gophers now.
+	Effects map[EffectKey]bool
+	// Kit is as the room last told it: its cooldowns do not count down.
+	Kit proto.Kit
 }
 
 // ShotKey names a flying shot.
@@ -37,6 +47,11 @@ func (w *World) Alive() bool { return w.Me() != nil && w.Me().Life > 0 }
 func (w *World) Clone() *World {
 	c := *w
 	c.Gophers, c.Shots = cloneValues(w.Gophers), cloneValues(w.Shots)
+	c.Items, c.Effects = maps.Clone(w.Items), maps.Clone(w.Effects)
+	c.Kit = proto.Kit{Bag: slices.Clone(w.Kit.Bag), Cooldowns: slices.Clone(w.Kit.Cooldowns)}
+	if w.Skills != nil {
+		c.Skills = new(*w.Skills)
+	}
 	return &c
 }
 
@@ -51,12 +66,7 @@ func cloneValues[K comparable, V any](m map[K]*V) map[K]*V {
 // Apply takes the next packet of the log. It skips types and ids that it does not know.
 // A malformed packet changes nothing, and gives an error.
 func (w *World) Apply(p proto.Packet) error {
-	if w.Gophers == nil {
-		w.Gophers = map[uint16]*proto.Entered{}
-	}
-	if w.Shots == nil {
-		w.Shots = map[ShotKey]*proto.Fired{}
-	}
+	w.makeMaps()
 	switch p.Type {
 	case proto.TypeWelcome:
 		return w.welcome(p.Body)
@@ -78,7 +88,20 @@ func (w *World) Apply(p proto.Packet) error {
 	case proto.TypeHit:
 		return proto.EachRecord(p.Body, w.hit)
 	default:
-		return nil
+		return w.applySkills(p)
+	}
+}
+
+func (w *World) makeMaps() {
+	makeIfNil(&w.Gophers)
+	makeIfNil(&w.Shots)
+	makeIfNil(&w.Items)
+	makeIfNil(&w.Effects)
+}
+
+func makeIfNil[K comparable, V any](m *map[K]V) {
+	if *m == nil {
+		*m = map[K]V{}
 	}
 }
 
@@ -87,10 +110,8 @@ func (w *World) welcome(body []byte) error {
 	if err := proto.DecodeMap(body, &welcome); err != nil {
 		return err
 	}
-	*w = World{
-		Room: welcome.Room, Self: welcome.ID, Tick: welcome.Tick, Rules: welcome.Rules,
-		Gophers: map[uint16]*proto.Entered{}, Shots: map[ShotKey]*proto.Fired{},
-	}
+	*w = World{Room: welcome.Room, Self: welcome.ID, Tick: welcome.Tick, Rules: welcome.Rules, Skills: welcome.Skills}
+	w.makeMaps()
 	return nil
 }
 

@@ -75,7 +75,7 @@ func TestDeathsAndKillsAreCounted(t *testing.T) {
 }
 
 func TestUnknownAndMalformedPacketsChangeNothing(t *testing.T) {
-	w := apply(t, duel(t), proto.Packet{Type: 0x40, Body: []byte{1}}, Move(1, 2, 3).Packet,
+	w := apply(t, duel(t), proto.Packet{Type: 0xFF, Body: []byte{1}}, Move(1, 2, 3).Packet,
 		record(proto.Moved{ID: 9}), record(proto.Fired{Owner: 9}), record(proto.Hit{Target: 9, Owner: 9}), record(proto.Gone{ID: 9}))
 	for typ := proto.TypeWelcome; typ <= proto.TypeHit; typ++ {
 		if w.Apply(proto.Packet{Type: typ, Body: []byte{0x81}}) == nil {
