@@ -122,6 +122,7 @@ func (r *room) leave(s *session, body []byte) error {
 	if !seat.gopher.Present() || s.topic != link.TopicPlayers {
 		r.send(s, proto.Packet{Type: proto.TypeLeft, Body: proto.Gone{ID: seat.ID}.Append(nil)})
 	}
+	r.publish() // the others' merged moves must not follow its left
 	r.discard(seat)
 	r.unsubscribe(s)
 	s.relay.conn.Add(link.OpLeft, s.id, nil)

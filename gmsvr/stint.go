@@ -57,21 +57,26 @@ func (s *seat) dateBag() {
 
 func (s *seat) result() bus.Result {
 	s.dateBag()
-	t, items := s.gopher.Tally, s.Lease.Items
+	t, items := s.gopher.Tally, make([]byte, len(s.Lease.Items))
+	for kind, count := range s.Lease.Items {
+		items[kind] = byte(count)
+	}
 	return bus.Result{
 		Stint: s.Stint.ID, Player: s.Identity.Player,
 		Totals: bus.Totals{
 			Kills: t.Kills, Deaths: t.Deaths, BestStreak: t.BestStreak, Shots: t.Shots, Hits: t.Hits,
 			Seconds: uint32(s.Stint.Played / time.Second),
 		},
-		Bag: bus.Bag{Lease: s.Lease.ID, Version: s.Lease.Version, Items: items[:]},
+		Bag: bus.Bag{Lease: s.Lease.ID, Version: s.Lease.Version, Items: items},
 	}
 }
 
 // receiveBag merges the stored items into what the gopher has picked up meanwhile.
 func (r *room) receiveBag(s *seat, stored []byte) {
 	var items war.Bag
-	copy(items[:], stored)
+	for kind, count := range stored[:min(len(stored), len(items))] {
+		items[kind] = uint16(count)
+	}
 	r.world.Give(s.gopher, items)
 	s.Lease.Version, s.Lease.Items = 1, s.gopher.Bag
 	r.journal.note(s)

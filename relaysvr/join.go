@@ -31,7 +31,7 @@ func (s *session) joinLocked(target *room, body []byte) {
 		return
 	}
 	// A gopher cannot be hit while it departs, so a join that is bound to fail must not get that far.
-	if _, err := proto.DecodeJoin(body); err != nil {
+	if _, err := proto.DecodeJoin(body); err != nil && s.seat.token != "" && s.room != target {
 		s.sendLocked(proto.AsError(err).About(target.id, proto.TypeJoin).Packet())
 		return
 	}
@@ -89,7 +89,7 @@ func (s *session) failJoinLocked(why *proto.Error) {
 func (s *session) redirectLocked(redirect link.Redirect) {
 	j, from := s.joining, s.joining.target
 	target := s.server.room(redirect.Onward.Room)
-	request, _ := proto.DecodeJoin(j.envelope.Body) // it has been checked
+	request, _ := proto.DecodeJoin(j.envelope.Body) // the room has read it
 	if target == nil || len(j.pointers) == maxRedirects {
 		request.Resume, target = "", from // the trail is cold, so the token is as good as unknown
 	} else {

@@ -98,6 +98,7 @@ type handshake struct {
 }
 
 func beginHandshake(conn net.Conn) *handshake {
+	conn = quicken(conn)
 	return &handshake{conn, bufio.NewReaderSize(conn, readBuffer), conn.SetDeadline(time.Now().Add(Timeout))}
 }
 

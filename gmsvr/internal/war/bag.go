@@ -3,7 +3,8 @@ package war
 import "github.com/gopherwar/gopherwar/proto"
 
 // Bag counts a gopher's items by kind. It has space for kinds to come.
-type Bag [8]uint8
+// It is no array of bytes, which the codec would allocate for at every save.
+type Bag [8]uint16
 
 // Give adds items that the gopher's account had stored.
 func (w *World) Give(g *Gopher, items Bag) {

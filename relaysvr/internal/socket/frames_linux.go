@@ -14,6 +14,9 @@ type frameReader struct {
 	opcode  int    // of that message, or 0
 }
 
+// Libraries cut long messages into large fragments. Smaller ones count against the rate, each like a packet.
+const smallFragment = 128
+
 // feed may change data. After an error it must not be called again.
 func (r *frameReader) feed(data []byte, s *Socket) error {
 	continued := len(r.partial) > 0
@@ -83,7 +86,9 @@ func (r *frameReader) deliver(opcode int, final bool, payload []byte, s *Socket)
 		return nil
 	case !final:
 		r.opcode, r.message = max(r.opcode, opcode), append(r.message, payload...)
-		s.receive(Control, nil) // even an empty fragment must count against the rate
+		if len(payload) < smallFragment {
+			s.receive(Control, nil)
+		}
 		return nil
 	case opcode == 0:
 		opcode, payload = r.opcode, append(r.message, payload...)

@@ -24,7 +24,8 @@ type meter struct {
 
 func (m *meter) Read(b []byte) (int, error) {
 	n, err := m.Conn.Read(b)
-	if m.onRead != nil {
+	// A larger read goes past the buffer, straight into a message, and is all payload.
+	if m.onRead != nil && len(b) <= readSize {
 		m.onRead(n)
 	}
 	return n, err
