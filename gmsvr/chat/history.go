@@ -1,0 +1,89 @@
+package chat
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/gopherwar/gopherwar/gmsvr/internal/social"
+	"github.com/gopherwar/gopherwar/proto"
+)
+
+// bookmarkLife outlasts a held seat and a room's restart. Whoever returns later is a newcomer.
+const bookmarkLife = 2 * time.Minute
+
+// history holds each room's last lines.
+type history struct {
+	size      int
+	rooms     map[proto.ServerID][]proto.Said
+	lastAt    int64
+	bookmarks map[string]bookmark // of players who are expected back
+}
+
+// bookmark is the last line that a player could hear.
+type bookmark struct {
+	room    proto.ServerID
+	at      int64
+	expires time.Time
+}
+
+func newHistory(size int) *history {
+	return &history{size: size, rooms: map[proto.ServerID][]proto.Said{}, bookmarks: map[string]bookmark{}}
+}
+
+func (h *history) add(said proto.Said) {
+	said.Past, h.lastAt = true, said.At
+	lines := append(h.rooms[said.Room], said)
+	h.rooms[said.Room] = slices.Delete(lines, 0, max(0, len(lines)-h.size))
+}
+
+// follow returns the lines that a change owes its player.
+func (h *history) follow(c social.Change, now time.Time) []proto.Said {
+	mark := h.bookmarks[c.Player]
+	switch {
+	case c.After.Online:
+		delete(h.bookmarks, c.Player)
+		if c.Former != "" || c.Before.Online && c.Before.Room == c.After.Room {
+			return nil
+		}
+		lines := h.rooms[c.After.Room]
+		for mark.room == c.After.Room && len(lines) > 0 && lines[0].At <= mark.at {
+			lines = lines[1:]
+		}
+		return lines
+	case c.After.Room == 0 && !c.Lost:
+		delete(h.bookmarks, c.Player)
+	case c.Before.Online:
+		h.bookmarks[c.Player] = bookmark{c.Before.Room, h.lastAt, now.Add(bookmarkLife)}
+	}
+	return nil
+}
+
+func (h *history) sweep(now time.Time) {
+	maps.DeleteFunc(h.bookmarks, func(_ string, mark bookmark) bool { return now.After(mark.expires) })
+}
+
+// recall answers a history packet.
+func (s *server) recall(r *social.Request, now time.Time) ([]byte, error) {
+	if err := proto.DecodeMap(r.Body, &struct{}{}); err != nil {
+		return nil, err
+	}
+	sender, err := s.host.Sender(r)
+	if err == nil {
+		err = s.allowErrand(r, now)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.recount(s.history.rooms[sender.Room], sender.Player), nil
+}
+
+// recount returns the packets of the lines that the listener has not muted.
+func (s *server) recount(lines []proto.Said, listener string) (packets []byte) {
+	for _, said := range lines {
+		if !s.mutes.deafTo[said.From][listener] {
+			packets = proto.MapPacket(proto.TypeSaid, said).Append(packets)
+		}
+	}
+	return packets
+}

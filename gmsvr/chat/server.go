@@ -1,0 +1,98 @@
+// Package chat is the chat server. It learns who is where from the rooms' rosters,
+// and hands each line to the relays once, with the list of those who are to hear it.
+package chat
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/gopherwar/gopherwar/gmsvr/internal/social"
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/bus"
+)
+
+// Config is what a chat server needs. A bus has one chat server.
+type Config struct {
+	Bus      *bus.Conn
+	Settings Settings
+	Log      *slog.Logger
+	// Heartbeat is called about once a second, and Ready once it serves. Either may be nil.
+	Heartbeat, Ready func()
+}
+
+// Mutes are stored and a history is large, so asking for them has a limit too: far more than a person needs.
+const (
+	errandsPerMinute = 600
+	errandBurst      = 2 * proto.MaxListed
+)
+
+type server struct {
+	host           *social.Host
+	settings       Settings
+	lines, errands *social.Limiter
+	history        *history
+	mutes          *mutes
+	lastAt         int64 // of the newest line
+}
+
+// Run serves until ctx ends.
+func Run(ctx context.Context, config Config) error {
+	if err := config.Settings.Check(); err != nil {
+		return err
+	}
+	host := &social.Host{ID: proto.Chat, Bus: config.Bus, Heartbeat: config.Heartbeat, Ready: config.Ready, Presence: social.NewPresence()}
+	return host.Run(ctx, &server{
+		host: host, settings: config.Settings,
+		lines:   social.NewLimiter(config.Settings.LinesPerMinute, config.Settings.LineBurst),
+		errands: social.NewLimiter(errandsPerMinute, errandBurst),
+		history: newHistory(config.Settings.History),
+		mutes:   newMutes(social.NewShelf[proto.Muted](config.Bus, "gopherwar-mutes", cmp.Or(config.Log, slog.Default()))),
+	})
+}
+
+func (s *server) Connected(now time.Time) {
+	s.mutes.shelf.Reconnected()
+	s.mutes.tend(s.host.Presence, now)
+}
+
+func (s *server) Tick(now time.Time) {
+	s.lines.Sweep(now)
+	s.errands.Sweep(now)
+	s.history.sweep(now)
+	s.mutes.tend(s.host.Presence, now)
+}
+
+func (s *server) Follow(_ bus.Roster, changes []social.Change, now time.Time) {
+	for _, c := range changes {
+		if c.Former != "" {
+			s.lines.Rename(c.Former, c.Player)
+			s.mutes.rename(c.Former, proto.Named{Player: c.Player, Name: c.After.Name})
+		}
+		s.host.Deliver(s.recount(s.history.follow(c, now), c.Player), c.Player)
+	}
+	for _, c := range changes {
+		s.mutes.follow(c, now)
+	}
+}
+
+func (s *server) Handle(r *social.Request, now time.Time) ([]byte, error) {
+	switch r.Type {
+	case proto.TypeSay:
+		return s.say(r, now)
+	case proto.TypeMute, proto.TypeUnmute, proto.TypeMutes:
+		return s.mute(r, now)
+	case proto.TypeHistory:
+		return s.recall(r, now)
+	default:
+		return nil, proto.Errorf(proto.CodeUnknownType, "the chat server knows no packet of type %#x; say is 0x210", uint16(r.Type))
+	}
+}
+
+func (s *server) allowErrand(r *social.Request, now time.Time) error {
+	if !s.errands.Allow(r.Identity.Player, now) {
+		return proto.Errorf(proto.CodeSlowDown, "you ask the chat server too often; wait a second")
+	}
+	return nil
+}

@@ -1,0 +1,167 @@
+package social
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/bus"
+)
+
+const (
+	// WarmUp is the time after the bus connects in which every room reconnects and sends a whole roster.
+	WarmUp = time.Second
+	// retryEvery is how often a waiting request is tried again. Trying after each roster would make rosters dear.
+	retryEvery = 10 * time.Millisecond
+	// maxWaiting bounds the waiting requests. Past it they are answered by what is known.
+	maxWaiting = 4096
+)
+
+// Service is a server's own part. The Host calls one method at a time.
+type Service interface {
+	// Connected is called each time that the bus connects. Anything sent before may have been lost.
+	Connected(now time.Time)
+	// Follow is called after the Presence has changed. The roster is empty if rooms have been forgotten.
+	Follow(roster bus.Roster, changes []Change, now time.Time)
+	// Handle returns the packets for the sender, a *proto.Error, or ErrWait.
+	Handle(r *Request, now time.Time) ([]byte, error)
+	// Tick is called once a second while the bus is connected.
+	Tick(now time.Time)
+}
+
+// Host runs a Service on the bus.
+type Host struct {
+	ID  proto.ServerID
+	Bus *bus.Conn
+	// Heartbeat is called once a second, and Ready once the Service is reachable. Either may be nil.
+	Heartbeat, Ready func()
+
+	mu       sync.Mutex // guards the rest, and the Service
+	Presence *Presence
+	service  Service // nil unless it runs
+	warmAt   time.Time
+	waiting  []*Request
+	retry    *time.Timer
+}
+
+// Run serves until ctx ends.
+func (h *Host) Run(ctx context.Context, service Service) error {
+	if h.Bus == nil {
+		return errors.New("this server needs the bus")
+	}
+	h.mu.Lock()
+	h.service, h.warmAt = service, time.Now().Add(WarmUp)
+	h.mu.Unlock()
+	defer h.Do(func(time.Time) { h.service = nil })
+
+	connected := make(chan struct{}, 1)
+	signal := func() {
+		select {
+		case connected <- struct{}{}:
+		default:
+		}
+	}
+	if h.Bus.OnUp(signal); h.Bus.Up() {
+		signal()
+	}
+	stop, err := bus.Rosters.Subscribe(h.Bus, func(roster bus.Roster) {
+		h.Do(func(now time.Time) { service.Follow(roster, h.Presence.Apply(roster, now), now) })
+	})
+	if err != nil {
+		return err
+	}
+	defer stop()
+	if stop, err = bus.Service(h.ID).Serve(h.Bus, h.take); err != nil {
+		return err
+	}
+	defer stop()
+	h.loop(ctx, connected)
+	return nil
+}
+
+func (h *Host) loop(ctx context.Context, connected <-chan struct{}) {
+	ticker := time.NewTicker(time.Second)
+	defer ticker.Stop()
+	for ready := h.Ready; ; {
+		select {
+		case <-connected:
+			h.Do(func(now time.Time) {
+				h.warmAt = now.Add(WarmUp)
+				h.service.Connected(now)
+			})
+		case <-ticker.C:
+			if h.Bus.Up() {
+				h.Do(h.tickLocked)
+			}
+			if h.Heartbeat != nil {
+				h.Heartbeat()
+			}
+		case <-ctx.Done():
+			return
+		}
+		// The round trip shows that NATS has the subscriptions.
+		if ready != nil && h.Bus.Up() && h.Bus.NATS().FlushTimeout(bus.Timeout) == nil {
+			ready()
+			ready = nil
+		}
+	}
+}
+
+func (h *Host) tickLocked(now time.Time) {
+	// While the bus was down it was not the rooms that were silent.
+	if h.Warm(now) {
+		if changes := h.Presence.Expire(now); len(changes) > 0 {
+			h.service.Follow(bus.Roster{}, changes, now)
+		}
+	}
+	h.service.Tick(now)
+}
+
+// Do runs f as if it were one of the Service's methods, unless the Host is not running.
+func (h *Host) Do(f func(now time.Time)) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.service != nil {
+		f(time.Now())
+	}
+}
+
+// Warm reports whether every room has had the time to report. Only a Service's methods may call it.
+func (h *Host) Warm(now time.Time) bool { return !now.Before(h.warmAt) }
+
+// Deliver sends packets to players. It never waits, and they may be lost.
+func (h *Host) Deliver(packets []byte, players ...string) {
+	if len(packets) > 0 && len(players) > 0 {
+		bus.Deliveries.Publish(h.Bus, bus.Delivery{Players: players, Packets: packets})
+	}
+}
+
+func (h *Host) take(envelope bus.Envelope, reply func(bus.Answer)) {
+	h.Do(func(now time.Time) {
+		h.tryLocked(&Request{Envelope: envelope, Arrived: now, reply: reply, hurried: len(h.waiting) >= maxWaiting}, now)
+	})
+}
+
+func (h *Host) tryLocked(r *Request, now time.Time) {
+	r.now = now
+	switch packets, err := h.service.Handle(r, now); {
+	case errors.Is(err, ErrWait):
+		if h.waiting = append(h.waiting, r); h.retry == nil {
+			h.retry = time.AfterFunc(retryEvery, func() { h.Do(h.retryLocked) })
+		}
+	case err != nil:
+		r.reply(r.Refuse(h.ID, err))
+	default:
+		r.reply(bus.Answer{Packets: packets})
+	}
+}
+
+func (h *Host) retryLocked(now time.Time) {
+	waiting := h.waiting
+	h.waiting, h.retry = nil, nil
+	for _, r := range waiting {
+		h.tryLocked(r, now)
+	}
+}

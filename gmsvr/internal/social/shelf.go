@@ -1,0 +1,163 @@
+package social
+
+import (
+	"bytes"
+	"context"
+	"encoding/hex"
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/bus"
+)
+
+const (
+	// shelfLife ends what nobody renews, and the markers of deleted records, so the bucket stays bounded.
+	shelfLife  = time.Hour
+	renewEvery = shelfLife / 3
+	// shelfTimeout bounds one load or save, during which the server does nothing else.
+	shelfTimeout = time.Second
+)
+
+// Shelf keeps records of the struct type T in a JetStream key-value bucket on disk, for one process at a time.
+// What cannot be saved now is saved later.
+type Shelf[T any] struct {
+	conn   *bus.Conn
+	bucket string
+	log    *slog.Logger
+
+	kv      jetstream.KeyValue // nil until the bucket is open
+	records map[string][]byte
+	unsaved map[string]bool
+	failing bool
+	renewAt time.Time
+}
+
+// NewShelf does no I/O.
+func NewShelf[T any](conn *bus.Conn, bucket string, log *slog.Logger) *Shelf[T] {
+	return &Shelf[T]{conn: conn, bucket: bucket, log: log, records: map[string][]byte{}, unsaved: map[string]bool{}}
+}
+
+// Load returns what an earlier process has left. It must have succeeded before any other method is called.
+func (s *Shelf[T]) Load() (records map[string]T, ok bool) {
+	records = map[string]T{}
+	s.attempt(func(ctx context.Context) error {
+		watcher, err := s.kv.WatchAll(ctx, jetstream.IgnoreDeletes())
+		if err != nil {
+			return err
+		}
+		defer watcher.Stop() //nolint:errcheck // it also ends with ctx
+		for {
+			select {
+			case entry, open := <-watcher.Updates():
+				if !open {
+					return errors.New("the bucket was closed while it was read")
+				}
+				if entry == nil {
+					return nil
+				}
+				s.read(entry, records)
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+	})
+	return records, !s.failing
+}
+
+func (s *Shelf[T]) read(entry jetstream.KeyValueEntry, into map[string]T) {
+	var record T
+	key, err := hex.DecodeString(entry.Key())
+	if err = errors.Join(err, proto.DecodeMap(entry.Value(), &record)); err != nil {
+		s.log.Warn("skipped a damaged record", "bucket", s.bucket, "cause", err)
+		return
+	}
+	into[string(key)], s.records[string(key)] = record, entry.Value()
+}
+
+// Put notes a record for the next Save, if it has changed.
+func (s *Shelf[T]) Put(key string, record T) {
+	if encoded := proto.EncodeMap(record); !bytes.Equal(encoded, s.records[key]) {
+		s.records[key], s.unsaved[key] = encoded, true
+	}
+}
+
+// Delete notes a record's end for the next Save.
+func (s *Shelf[T]) Delete(key string) {
+	if s.records[key] != nil {
+		delete(s.records, key)
+		s.unsaved[key] = true
+	}
+}
+
+// Save waits until what was noted is stored. After a failure it leaves that to Tend, so that clients do not wait too.
+func (s *Shelf[T]) Save() {
+	if !s.failing && len(s.unsaved) > 0 {
+		s.attempt(s.write)
+	}
+}
+
+// Reconnected has the next Tend store everything again, in case NATS has come back without its files.
+func (s *Shelf[T]) Reconnected() { s.kv, s.renewAt = nil, time.Time{} }
+
+// Tend retries and renews. Call it every second.
+func (s *Shelf[T]) Tend(now time.Time) {
+	if now.After(s.renewAt) {
+		s.renewAt = now.Add(renewEvery)
+		for key := range s.records {
+			s.unsaved[key] = true
+		}
+	}
+	if len(s.unsaved) > 0 {
+		s.attempt(s.write)
+	}
+}
+
+func (s *Shelf[T]) write(ctx context.Context) (err error) {
+	for key := range s.unsaved {
+		name := hex.EncodeToString([]byte(key)) // NATS allows only some characters
+		if record := s.records[key]; record != nil {
+			_, err = s.kv.Put(ctx, name, record)
+		} else {
+			err = s.kv.Delete(ctx, name)
+		}
+		if err != nil {
+			return err
+		}
+		delete(s.unsaved, key)
+	}
+	return nil
+}
+
+func (s *Shelf[T]) attempt(work func(context.Context) error) {
+	ctx, cancel := context.WithTimeout(context.Background(), shelfTimeout)
+	defer cancel()
+	err := s.open(ctx)
+	if err == nil {
+		err = work(ctx)
+	}
+	if err != nil && !s.failing {
+		s.log.Warn("cannot use the bus's storage, which needs JetStream; trying again each second", "bucket", s.bucket, "cause", err)
+	}
+	if s.failing = err != nil; s.failing {
+		s.kv = nil
+	}
+}
+
+func (s *Shelf[T]) open(ctx context.Context) error {
+	if s.kv != nil {
+		return nil
+	}
+	js, err := jetstream.New(s.conn.NATS())
+	if err != nil {
+		return err
+	}
+	// A bucket that exists is taken as it is, so an operator may give it replicas.
+	if s.kv, err = js.KeyValue(ctx, s.bucket); errors.Is(err, jetstream.ErrBucketNotFound) {
+		s.kv, err = js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: s.bucket, TTL: shelfLife, Storage: jetstream.FileStorage})
+	}
+	return err
+}

@@ -1,0 +1,93 @@
+package zone
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/gopherwar/gopherwar/gmsvr/internal/social"
+	"github.com/gopherwar/gopherwar/proto"
+)
+
+// directory answers where and who.
+type directory struct {
+	presence *social.Presence
+	sorted   []listing // nil after a change, until somebody asks
+}
+
+type listing struct {
+	key    string // the folded name
+	player string
+	bot    bool
+}
+
+// fold makes names equal that differ only in letter case or width, as an input method may type them.
+func fold(name string) string { return cases.Fold().String(norm.NFKC.String(name)) }
+
+func (d *directory) listings() []listing {
+	if d.sorted == nil {
+		for s := range d.presence.Online() {
+			d.sorted = append(d.sorted, listing{fold(s.Named().Name), s.Player, s.Bot})
+		}
+		slices.SortFunc(d.sorted, func(a, b listing) int {
+			switch {
+			case a.bot == b.bot:
+				return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.player, b.player))
+			case a.bot:
+				return 1
+			default:
+				return -1
+			}
+		})
+	}
+	return d.sorted
+}
+
+// page returns a page of the players whose folded name matches.
+func (d *directory) page(match func(key string) bool, offset, limit int) proto.Online {
+	online := proto.Online{Offset: offset, Players: []proto.Located{}}
+	for _, l := range d.listings() {
+		if !match(l.key) {
+			continue
+		}
+		if online.Total++; online.Total > offset && len(online.Players) < limit {
+			s := d.presence.Find(l.player)
+			online.Players = append(online.Players, proto.Located{
+				Player: s.Player, Name: s.Named().Name, Room: s.Room, X: s.X, Y: s.Y, Watching: !s.Playing, Account: s.Account, Bot: s.Bot,
+			})
+		}
+	}
+	return online
+}
+
+func (d *directory) where(body []byte) ([]byte, error) {
+	var where proto.Where
+	if err := proto.DecodeMap(body, &where); err != nil {
+		return nil, err
+	}
+	if strings.TrimSpace(where.Name) == "" {
+		return nil, proto.Errorf(proto.CodeBadPacket, "where needs a name; who (0x312) lists everyone")
+	}
+	wanted := fold(proto.CleanName(where.Name))
+	found := d.page(func(key string) bool { return key == wanted }, 0, proto.MaxListed)
+	return proto.MapPacket(proto.TypeFound, proto.Found{Players: found.Players}).Append(nil), nil
+}
+
+func (d *directory) who(body []byte) ([]byte, error) {
+	var who proto.Who
+	if err := proto.DecodeMap(body, &who); err != nil {
+		return nil, err
+	}
+	if who.Offset < 0 || who.Limit < 0 || who.Limit > proto.MaxListed {
+		return nil, proto.Errorf(proto.CodeBadPacket, "offset must not be negative, and limit must be from 1 to %d", proto.MaxListed)
+	}
+	var part string
+	if strings.TrimSpace(who.Search) != "" {
+		part = fold(proto.CleanName(who.Search))
+	}
+	online := d.page(func(key string) bool { return strings.Contains(key, part) }, who.Offset, cmp.Or(who.Limit, proto.MaxListed))
+	return proto.MapPacket(proto.TypeOnline, online).Append(nil), nil
+}

@@ -1,0 +1,133 @@
+// Package zone is the zone server. It knows who is online and where from the rooms' rosters, and it owns the parties.
+package zone
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"log/slog"
+	"time"
+
+	"github.com/gopherwar/gopherwar/gmsvr/internal/social"
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/bus"
+)
+
+// Config is what a zone server needs. A bus has one zone server.
+type Config struct {
+	Bus      *bus.Conn
+	Settings Settings
+	Log      *slog.Logger
+	// Heartbeat is called about once a second, and Ready once it serves. Either may be nil.
+	Heartbeat, Ready func()
+}
+
+// A look-up passes over everyone online, so it has a limit: enough to search as one types.
+const (
+	lookupsPerMinute = 1200
+	lookupBurst      = 200
+)
+
+type server struct {
+	host             *social.Host
+	settings         Settings
+	invites, lookups *social.Limiter
+	directory        directory
+	parties          *parties
+	shelf            *social.Shelf[record]
+	loaded           bool // until then parties is empty, and says nothing about anyone
+	reminders        reminders
+}
+
+// Run serves until ctx ends.
+func Run(ctx context.Context, config Config) error {
+	if err := config.Settings.Check(); err != nil {
+		return err
+	}
+	host := &social.Host{ID: proto.Zone, Bus: config.Bus, Heartbeat: config.Heartbeat, Ready: config.Ready, Presence: social.NewPresence()}
+	s := &server{
+		host: host, settings: config.Settings, directory: directory{presence: host.Presence},
+		invites:   social.NewLimiter(config.Settings.InvitesPerMinute, max(1, config.Settings.InvitesPerMinute/3)),
+		lookups:   social.NewLimiter(lookupsPerMinute, lookupBurst),
+		parties:   newParties(func() string { return rand.Text()[:12] }),
+		shelf:     social.NewShelf[record](config.Bus, "gopherwar-parties", cmp.Or(config.Log, slog.Default())),
+		reminders: reminders{parties: map[*party]time.Time{}, leavers: map[string]leaver{}},
+	}
+	if config.Bus != nil {
+		stop, err := bus.Mates.Serve(config.Bus, s.tellMates)
+		if err != nil {
+			return err
+		}
+		defer stop()
+	}
+	return host.Run(ctx, s)
+}
+
+func after(now time.Time, seconds int) time.Time {
+	return now.Add(time.Duration(seconds) * time.Second)
+}
+
+func (s *server) Connected(now time.Time) {
+	s.shelf.Reconnected()
+	s.parties.postpone(after(now, s.settings.LostSeconds))
+	s.reminders.hasten(now)
+	s.load(now)
+}
+
+func (s *server) load(now time.Time) {
+	if s.loaded {
+		return
+	}
+	var records map[string]record
+	if records, s.loaded = s.shelf.Load(); !s.loaded {
+		return
+	}
+	deadline := after(now, s.settings.LostSeconds)
+	s.parties.restore(records, deadline)
+	for player := range s.parties.byPlayer {
+		s.parties.see(s.member(player), deadline)
+	}
+	s.announce(now)
+}
+
+func (s *server) Tick(now time.Time) {
+	s.invites.Sweep(now)
+	s.lookups.Sweep(now)
+	if s.load(now); s.loaded {
+		s.parties.expire(now)
+		s.announce(now)
+		s.remind(now)
+		s.shelf.Tend(now)
+	}
+}
+
+func (s *server) Handle(r *social.Request, now time.Time) ([]byte, error) {
+	if r.Type != proto.TypeWhere && r.Type != proto.TypeWho && r.Type != proto.TypePartyOp {
+		return nil, proto.Errorf(proto.CodeUnknownType, "the zone server knows no packet of type %#x; it takes 0x310 to 0x312", uint16(r.Type))
+	}
+	if !s.host.Warm(now) && r.MayWait(social.Long) {
+		return nil, social.ErrWait
+	}
+	if r.Type == proto.TypePartyOp {
+		return s.serveParty(r, now)
+	}
+	if !s.lookups.Allow(r.Identity.Player, now) {
+		return nil, proto.Errorf(proto.CodeSlowDown, "you may look up %d times a second; wait a moment", lookupsPerMinute/60)
+	}
+	if r.Type == proto.TypeWhere {
+		return s.directory.where(r.Body)
+	}
+	return s.directory.who(r.Body)
+}
+
+func (s *server) tellMates(of bus.MatesOf, reply func(bus.MateList)) {
+	var list bus.MateList
+	s.host.Do(func(time.Time) {
+		// A player who has just logged in is not a member until the roster has come, which the chat server has had.
+		seat := s.host.Presence.Find(of.Player)
+		if list.Known = s.loaded && seat != nil; s.parties.byPlayer[of.Player] != nil {
+			list = bus.MateList{Known: true, Players: s.parties.byPlayer[of.Player].players()}
+		}
+	})
+	reply(list)
+}
