@@ -103,6 +103,14 @@ func eventsOf(t failer, log []byte) (events []any) {
 			err = collect[proto.Missed](&events, p)
 		case proto.TypeHit:
 			err = collect[proto.Hit](&events, p)
+		case proto.TypeItems:
+			err = collect[proto.Item](&events, p)
+		case proto.TypeTaken:
+			err = collect[proto.Taken](&events, p)
+		case proto.TypeUsed:
+			err = collect[proto.Used](&events, p)
+		case proto.TypeEffect:
+			err = collect[proto.Effect](&events, p)
 		default:
 			t.Fatalf("the log holds a packet of type %#x", p.Type)
 		}

@@ -42,7 +42,7 @@ func TestMovesMergeButNeverPastAShotATickOrLeaving(t *testing.T) {
 func TestJumpShowsOnceAndSurvivesAMerge(t *testing.T) {
 	a := newArena(t)
 	g := a.spawn(9, 9)
-	a.Jump(g, 9, 9)
+	equal(t, "jump", a.Jump(g, 9, 9), nil)
 	a.Move(g, 10, 9)
 	a.want(proto.Moved{ID: 1, X: 10, Y: 9, State: proto.Jumped})
 	a.Move(g, 11, 9)
@@ -112,7 +112,7 @@ func TestDeadGopherCanDoNothingButItsShotsFlyOn(t *testing.T) {
 	equal(t, "players, the dead too", a.Players(), 2)
 
 	a.Move(dead, 1, 1)
-	a.Jump(dead, 1, 1)
+	equal(t, "jump", a.Jump(dead, 1, 1), nil)
 	a.Charge(dead, proto.Charging)
 	equal(t, "fire", a.Fire(dead, proto.Fire{}), nil)
 	a.want()
@@ -170,4 +170,34 @@ func TestLastingChangesAreReportedOnce(t *testing.T) {
 		t.Fatalf("changed by a kill: %v", changed)
 	}
 	equal(t, "changed since", len(a.TakeChanged()), 0)
+}
+
+func TestPartyMembersSpareEachOtherButNotThemselves(t *testing.T) {
+	a := newArena(t, mines)
+	one, two := a.spawn(100, 100), a.spawn(500, 500)
+	one.Party, two.Party = "friends", "friends"
+	a.shoot(one, proto.Bomb, proto.Up, 500, 500)
+	a.Step()
+	a.wantOutcomes()
+	a.Move(one, 500, 500)
+	a.Step()
+	a.wantOutcomes(proto.Hit{Target: 1, Owner: 1, Life: 4})
+}
+
+func TestTallyCountsOnlyRankedPlayBetweenPeople(t *testing.T) {
+	for name, c := range map[string]struct {
+		prepare        func(a *arena, target *Gopher)
+		killer, target Tally
+	}{
+		"ranked":   {func(*arena, *Gopher) {}, Tally{Kills: 1, Streak: 1, BestStreak: 1, Shots: 1, Hits: 1}, Tally{Deaths: 1}},
+		"unranked": {func(a *arena, _ *Gopher) { a.Unranked = true }, Tally{}, Tally{}},
+		"a bot":    {func(_ *arena, target *Gopher) { target.Bot = true }, Tally{Shots: 1}, Tally{}},
+	} {
+		a := newArena(t, mines, func(r *proto.Rules) { r.MaxLife = 1 })
+		killer, target := a.spawn(100, 100), a.spawn(500, 500)
+		c.prepare(a, target)
+		a.shoot(killer, proto.Bomb, proto.Up, 500, 500)
+		a.Step()
+		equal(t, name, [2]Tally{killer.Tally, target.Tally}, [2]Tally{c.killer, c.target})
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"reflect"
 	"slices"
@@ -53,7 +54,7 @@ type command struct {
 }
 
 var anyScript = rapid.SliceOfN(rapid.Custom(func(t *rapid.T) command {
-	verbs := []string{"step", "fire", "move", "step", "fire", "spawn", "charge", "jump", "withdraw", "roam", "away", "step", "fire"}
+	verbs := []string{"step", "fire", "move", "step", "fire", "spawn", "charge", "jump", "withdraw", "roam", "away", "skill", "fetch"}
 	return command{
 		Verb: rapid.SampledFrom(verbs).Draw(t, "verb"),
 		Who:  rapid.IntRange(0, cast-1).Draw(t, "who"), Near: rapid.IntRange(0, cast-1).Draw(t, "near"), N: rapid.IntRange(0, 7).Draw(t, "n"),
@@ -67,8 +68,17 @@ type game struct {
 	step func()
 }
 
-func newGame(rules proto.Rules, seed uint64) *game {
+// briskSkills fit many uses into a short game.
+var briskSkills = proto.SkillRules{
+	HopTime: 60, HopCooldown: 100, ShieldTime: 200, ShieldCooldown: 200, HealLife: 2, HealRange: 300,
+	AimedCooldown: 100, ItemCount: 4, ItemEvery: 40, PickupTime: 20, BagSize: 2,
+}
+
+func newGame(rules proto.Rules, seed uint64, skills bool) *game {
 	g := &game{World: New(rules, seed)}
+	if skills {
+		g.EnableSkills(briskSkills)
+	}
 	g.step = g.Step
 	for i := range cast {
 		gopher := g.Load(uint16(2000+i*5%cast), fmt.Sprint("player-", i), Record{})
@@ -96,7 +106,7 @@ func (g *game) do(c command) {
 	case "roam": // to a place that shares the other's cell of the grid
 		g.Move(who, x+gridSide<<g.armed.shift, y)
 	case "jump":
-		g.Jump(who, x, y)
+		_ = g.Jump(who, x, y)
 	case "charge":
 		g.Charge(who, proto.Charge(c.N%3))
 	case "spawn":
@@ -109,6 +119,14 @@ func (g *game) do(c command) {
 		} else {
 			g.Enter(who)
 		}
+	case "skill":
+		if !who.Visitor {
+			_ = g.UseSkill(who, proto.Skill{SkillID: uint16(1 + c.N%4), ToID: near.ID})
+		}
+	case "fetch":
+		if items := g.Ground().Items; len(items) > 0 {
+			g.Move(who, int(items[0].X), int(items[0].Y))
+		}
 	case "away":
 		who.Away = c.N == 0 && !who.Away
 	}
@@ -117,7 +135,8 @@ func (g *game) do(c command) {
 func TestSameInputGivesTheSameLog(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rules, seed, script := anyRules.Draw(t, "rules"), rapid.Uint64().Draw(t, "seed"), anyScript.Draw(t, "script")
-		one, other := newGame(rules, seed), newGame(rules, seed)
+		skills := rapid.Bool().Draw(t, "skills")
+		one, other := newGame(rules, seed, skills), newGame(rules, seed, skills)
 		for _, c := range script {
 			one.do(c)
 			other.do(c)
@@ -130,7 +149,7 @@ func TestSameInputGivesTheSameLog(t *testing.T) {
 
 func TestMirrorBegunAtAnyStepEqualsTheWorld(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		g := newGame(anyRules.Draw(t, "rules"), 1)
+		g := newGame(anyRules.Draw(t, "rules"), 1, rapid.Bool().Draw(t, "skills"))
 		first := &client.World{}
 		mirrors := []*client.World{first}
 		for _, c := range anyScript.Draw(t, "script") {
@@ -178,12 +197,40 @@ func wantMirrored(t *rapid.T, w *World, mirror *client.World) {
 	if !reflect.DeepEqual(mirror.Gophers, gophers) || !reflect.DeepEqual(mirror.Shots, shots) || w.flying != len(shots) {
 		t.Fatalf("at step %d the mirror differs from the world", w.Now())
 	}
+	items := map[uint16]proto.Item{}
+	for _, item := range w.Ground().Items {
+		items[item.ID] = item
+	}
+	if !maps.Equal(mirror.Items, items) || len(mirror.Effects) != w.effects {
+		t.Fatalf("at step %d the mirror has the items %v and the effects %v", w.Now(), mirror.Items, mirror.Effects)
+	}
+}
+
+func TestItemsMadeAreHeldLyingOrUsed(t *testing.T) {
+	used := 0
+	rapid.Check(t, func(t *rapid.T) {
+		g := newGame(anyRules.Draw(t, "rules"), 1, true)
+		for _, c := range anyScript.Draw(t, "script") {
+			g.do(c)
+			left := len(g.Ground().Items)
+			for _, gopher := range g.cast {
+				left += int(gopher.Bag[proto.Carrot] + gopher.Bag[proto.Firecracker])
+			}
+			if l := g.Ledger; l.Made != left+l.Used+l.Rotted {
+				t.Fatalf("%d items are left of %+v", left, l)
+			}
+		}
+		used += g.Ledger.Used
+	})
+	if used == 0 {
+		t.Error("no game used an item")
+	}
 }
 
 func TestGridFindsTheHitsOfADoubleLoop(t *testing.T) {
 	hits := 0
 	rapid.Check(t, func(t *rapid.T) {
-		g := newGame(anyRules.Draw(t, "rules"), 1)
+		g := newGame(anyRules.Draw(t, "rules"), 1, false)
 		g.step = func() {
 			want := plainHits(g.World)
 			hits += len(want)

@@ -24,10 +24,13 @@ func TestGamesOfTheOriginalServerPlayOutTheSame(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			game := replay{arena: newArena(t)}
-			game.players = map[string]*Gopher{"a>": game.spawn(0, 0), "b>": game.spawn(0, 0)}
-			for round := range strings.SplitSeq(strings.ReplaceAll(string(text), "\r", ""), "\n\n") {
-				game.play(round)
+			withSkills := newArena(t)
+			withSkills.EnableSkills(proto.DefaultSkillRules())
+			for _, a := range []*arena{newArena(t), withSkills} {
+				game := replay{arena: a, players: map[string]*Gopher{"a>": a.spawn(0, 0), "b>": a.spawn(0, 0)}}
+				for round := range strings.SplitSeq(strings.ReplaceAll(string(text), "\r", ""), "\n\n") {
+					game.play(round)
+				}
 			}
 		})
 	}

@@ -1,0 +1,102 @@
+package gmsvr
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"strings"
+	"testing"
+
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/link"
+)
+
+func tcpConfig(t *testing.T) Config {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Config{ID: 1, Listener: listener, Secret: testSecret, Settings: DefaultSettings(), Log: slog.New(slog.DiscardHandler)}
+}
+
+func wantBadConfig(t *testing.T, named string, spoil option) {
+	t.Helper()
+	config := tcpConfig(t)
+	spoil(&config)
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := Run(ended, config); err == nil || !strings.Contains(strings.ToLower(err.Error()), named) {
+		t.Errorf("got %v, want an error that names %s", err, named)
+	}
+	if err := config.Listener.Close(); !errors.Is(err, net.ErrClosed) {
+		t.Errorf("with a bad %s the listener stays open", named)
+	}
+}
+
+func TestRunRefusesABadConfig(t *testing.T) {
+	wantBadConfig(t, "id", func(c *Config) { c.ID = 0 })
+	wantBadConfig(t, "id", func(c *Config) { c.ID = 0xFF01 })
+	wantBadConfig(t, "capacity", capacity(0))
+	wantBadConfig(t, "maxlife", func(c *Config) { c.Settings.MaxLife = 0 })
+}
+
+func TestStrangersAreRefusedAndHardlyLogged(t *testing.T) {
+	play(t, func(s *stage) {
+		for range 50 {
+			if _, err := link.Open(s.room.listener.dial(), 1, "a", "not the secret"); err == nil {
+				t.Fatal("a link opened without the secret")
+			}
+		}
+		equal(s, "the real relay's player", s.relay.player(1, 1).me().Life, 5)
+		equal(s, "lines", len(s.room.lines.all()), 3)
+	})
+}
+
+func TestOverTCPAStoppedRoomEndsItsLinkAfterItsLastState(t *testing.T) {
+	config := tcpConfig(t)
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	ended := make(chan error, 1)
+	go func() { ended <- Run(ctx, config) }()
+	socket, err := net.Dial("tcp", config.Listener.Addr().String())
+	if err != nil {
+		t.Fatal(err)
+	}
+	conn, err := link.Open(socket, 1, "a", testSecret)
+	if err != nil {
+		t.Fatal(err)
+	}
+	conn.AddMap(link.OpJoin, 1, link.Join{Identity: link.Identity{Player: "ann"}, Token: "token"})
+	conn.AddPacket(link.OpPacket, 1, proto.Packet{Type: proto.TypeSpawn})
+	conn.Flush()
+
+	var state link.State
+	for err == nil {
+		var message link.Message
+		message, err = conn.Receive()
+		for op := range message.Ops() {
+			switch state.Apply(op); op.Kind {
+			case link.OpJoined:
+				conn.AddPacket(link.OpPacket, 1, proto.Packet{Type: proto.TypeMove, Body: proto.Move{X: 12, Y: 34}.Append(nil)})
+				conn.Add(link.OpSync, 1, nil)
+				conn.Flush()
+			case link.OpSynced:
+				stop()
+			}
+		}
+	}
+	conn.Close()
+	if saved, err := decodeTicket(state.Entries[1024]); err != nil || saved.Gopher.X != 12 || saved.Gopher.Y != 34 {
+		t.Errorf("the relay is left with %+v, %v", saved, err)
+	}
+	stop()
+	if err := <-ended; err != nil {
+		t.Error(err)
+	}
+}
+
+func TestRunRefusesAConfigThatNoLinkIsSafeWith(t *testing.T) {
+	wantBadConfig(t, "secret", func(c *Config) { c.Secret = "" })
+	wantBadConfig(t, "restore", func(c *Config) { c.RestoreWait = link.Timeout })
+}
