@@ -1,0 +1,201 @@
+package save
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"math"
+	"time"
+
+	"github.com/gopherwar/gopherwar/gmsvr/save/internal/store"
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/bus"
+	"github.com/gopherwar/gopherwar/proto/link"
+)
+
+var (
+	errBadLogin    = proto.Errorf(proto.CodeBadLogin, "the name or the password is wrong")
+	errBadToken    = proto.Errorf(proto.CodeBadLogin, "this login has expired or was ended; log in with your password")
+	errNameTaken   = proto.Errorf(proto.CodeNameTaken, "an account has this name, in some letter case or form; log in, or choose another")
+	errNotLoggedIn = proto.Errorf(proto.CodeNotLoggedIn, "this connection is not logged in; log in first")
+	errDatabase    = proto.Errorf(proto.CodeServiceDown, "the save server's database does not answer; the game goes on, try again in a moment")
+)
+
+// request is a client's packet while it is being answered.
+type request struct {
+	*server
+	bus.Envelope
+}
+
+func (s *server) answer(ctx context.Context, envelope bus.Envelope) bus.Answer {
+	answer, err := inLane(ctx, s.requests, func() (bus.Answer, error) { return request{s, envelope}.dispatch(ctx) })
+	if err == nil {
+		return answer
+	}
+	if _, forClient := errors.AsType[*proto.Error](err); !forClient {
+		s.trouble(err)
+		err = errDatabase
+	}
+	return envelope.Refuse(proto.Save, err)
+}
+
+func (r request) dispatch(ctx context.Context) (bus.Answer, error) {
+	switch r.Type {
+	case proto.TypeRegister:
+		return withBody(ctx, r.Body, r.register)
+	case proto.TypeLogin:
+		return withBody(ctx, r.Body, r.logIn)
+	case proto.TypeLogout:
+		return withBody(ctx, r.Body, r.logOut)
+	case proto.TypePassword:
+		return withBody(ctx, r.Body, r.changePassword)
+	case proto.TypeUnregister:
+		return withBody(ctx, r.Body, r.unregister)
+	case proto.TypeWhoAmI:
+		return withBody(ctx, r.Body, r.whoAmI)
+	}
+	return bus.Answer{}, proto.Errorf(proto.CodeUnknownType, "the save server knows types %#x to %#x, and not %#x", proto.TypeRegister, proto.TypeWhoAmI, r.Type)
+}
+
+func withBody[B any](ctx context.Context, encoded []byte, handle func(context.Context, B) (bus.Answer, error)) (bus.Answer, error) {
+	var body B
+	if err := proto.DecodeMap(encoded, &body); err != nil {
+		return bus.Answer{}, err
+	}
+	return handle(ctx, body)
+}
+
+func (r request) register(ctx context.Context, c proto.Credentials) (none bus.Answer, err error) {
+	name, key := accountName(c.Name)
+	if err := checkNewName(key); err != nil {
+		return none, err
+	}
+	if _, err := r.store.ByKey(ctx, key); err == nil {
+		return none, errNameTaken
+	} else if !errors.Is(err, store.ErrNotFound) {
+		return none, err
+	}
+	perHour := r.settings.RegistrationsPerHour
+	hash, err := r.hashNew(ctx, c.Password, limit{"new accounts from your address", perHour, time.Hour / time.Duration(perHour)})
+	if err != nil {
+		return none, err
+	}
+	return r.begin(ctx, rand.Text(), errNameTaken, func(token store.Token) (store.Account, error) {
+		return r.store.Register(ctx, store.Account{Player: rand.Text(), Name: name, Password: hash}, key, token)
+	})
+}
+
+func (r request) logIn(ctx context.Context, c proto.Credentials) (none bus.Answer, err error) {
+	if c.Token != "" {
+		player, err := r.store.TokenOwner(ctx, hashToken(c.Token))
+		if err != nil {
+			return none, explain(err, errBadToken)
+		}
+		return r.begin(ctx, c.Token, errBadToken, func(token store.Token) (store.Account, error) {
+			return r.store.LogInByToken(ctx, player, token, r.now())
+		})
+	}
+	_, key := accountName(c.Name)
+	account, err := r.store.ByKey(ctx, key)
+	if errors.Is(err, store.ErrNotFound) {
+		// Names are public, so there is nothing to hide by hashing for one that does not exist.
+		if err = r.throttle.take(r.now(), count{limit: addressGuesses, address: r.Address}); err == nil {
+			err = errBadLogin
+		}
+	}
+	if err == nil {
+		err = r.verify(ctx, account, c.Password)
+	}
+	if err != nil {
+		return none, err
+	}
+	return r.begin(ctx, rand.Text(), errBadLogin, func(token store.Token) (store.Account, error) { return r.store.LogIn(ctx, account, token) })
+}
+
+func (r request) logOut(ctx context.Context, _ struct{}) (bus.Answer, error) {
+	if r.Identity.Account != "" {
+		account, err := inLane(ctx, r.writing, func() (store.Account, error) { return r.store.LogOut(ctx, r.Identity.Player, r.Identity.Login) })
+		if err == nil {
+			r.revoke(account.Player, account.Login)
+		} else if !errors.Is(err, store.ErrNotFound) { // a login that has ended cannot end a newer one
+			return bus.Answer{}, err
+		}
+	}
+	return r.asGuest(false), nil
+}
+
+func (r request) changePassword(ctx context.Context, change proto.PasswordChange) (none bus.Answer, err error) {
+	account, err := r.confirm(ctx, change.Password)
+	if err != nil {
+		return none, err
+	}
+	hash, err := r.hashNew(ctx, change.NewPassword)
+	if err != nil {
+		return none, err
+	}
+	return r.begin(ctx, rand.Text(), errBadLogin, func(token store.Token) (store.Account, error) {
+		return r.store.SetPassword(ctx, account, hash, token)
+	})
+}
+
+func (r request) unregister(ctx context.Context, u proto.Unregister) (bus.Answer, error) {
+	account, err := r.confirm(ctx, u.Password)
+	if err == nil {
+		_, err = inLane(ctx, r.writing, func() (store.Account, error) { return r.store.Delete(ctx, account) })
+	}
+	if err != nil {
+		return bus.Answer{}, explain(err, errBadLogin)
+	}
+	r.revoke(account.Player, math.MaxUint64)
+	return r.asGuest(true), nil
+}
+
+func (r request) whoAmI(ctx context.Context, _ struct{}) (bus.Answer, error) {
+	account, err := r.store.ByLogin(ctx, r.Identity.Player, r.Identity.Login)
+	if errors.Is(err, store.ErrNotFound) {
+		return r.asGuest(false), nil
+	}
+	return bus.Answer{Packets: accountPacket(account, "")}, err
+}
+
+// begin has change store a new login with that token, ends the older ones, and answers. If change finds the account or
+// its name no longer as it was, the answer is conflict.
+func (r request) begin(ctx context.Context, token string, conflict error, change func(store.Token) (store.Account, error)) (bus.Answer, error) {
+	stored := store.Token{Hash: hashToken(token), Expires: r.now().AddDate(0, 0, r.settings.TokenDays)}
+	account, err := inLane(ctx, r.writing, func() (store.Account, error) { return change(stored) })
+	if err != nil {
+		return bus.Answer{}, explain(err, conflict)
+	}
+	r.revoke(account.Player, account.Login)
+	identity := link.Identity{Player: account.Player, Account: account.Name, Login: account.Login}
+	return bus.Answer{Packets: accountPacket(account, token), Identity: &identity}, nil
+}
+
+func (r request) revoke(player string, before uint64) {
+	bus.Revocations.Publish(r.bus, bus.Revocation{Player: player, Login: before, Spare: r.Session})
+}
+
+// asGuest makes the sender a new guest, unless it is one.
+func (r request) asGuest(deleted bool) (answer bus.Answer) {
+	player := r.Identity.Player
+	if r.Identity.Account != "" {
+		player = rand.Text()
+		answer.Identity = &link.Identity{Player: player}
+	}
+	answer.Packets = proto.MapPacket(proto.TypeLoggedOut, proto.LoggedOut{Player: player, Deleted: deleted}).Append(nil)
+	return answer
+}
+
+func accountPacket(a store.Account, token string) []byte {
+	return proto.MapPacket(proto.TypeAccount, proto.Account{
+		Name: a.Name, Player: a.Player, Token: token, Kills: a.Kills, Deaths: a.Deaths, LastRoom: a.LastRoom,
+	}).Append(nil)
+}
+
+// explain puts what a client is told in the place of the store's refusal.
+func explain(err, refusal error) error {
+	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrTaken) {
+		return refusal
+	}
+	return err
+}

@@ -1,0 +1,130 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"github.com/gopherwar/gopherwar/proto"
+)
+
+// MaxTokens bounds an account's tokens, one a device. Past it, the one unused for longest ends.
+const MaxTokens = 16
+
+var (
+	// ErrNotFound says that there is no such account or token, or that it has changed since it was read.
+	ErrNotFound = sql.ErrNoRows
+	// ErrTaken says that another account has the name's key.
+	ErrTaken = errors.New("the name is taken")
+)
+
+// Account is what a login needs of an account.
+type Account struct {
+	Player, Name string
+	// Password is a hash.
+	Password      string
+	Login         uint64
+	Kills, Deaths uint64
+	LastRoom      proto.ServerID
+}
+
+// Token is what is stored of a token.
+type Token struct {
+	Hash    []byte
+	Expires time.Time
+}
+
+const accountColumns = `player, name, password, login, kills, deaths, last_room`
+
+func scanAccount(row *sql.Row) (a Account, err error) {
+	err = row.Scan(&a.Player, &a.Name, &a.Password, &a.Login, &a.Kills, &a.Deaths, &a.LastRoom)
+	return a, err
+}
+
+// ByKey finds an account by its name's key.
+func (s *Store) ByKey(ctx context.Context, key string) (Account, error) {
+	return scanAccount(s.reader.QueryRowContext(ctx, `SELECT `+accountColumns+` FROM accounts WHERE name_key = $1`, key))
+}
+
+// ByLogin finds an account whose newest login is that one.
+func (s *Store) ByLogin(ctx context.Context, player string, login uint64) (Account, error) {
+	return scanAccount(s.reader.QueryRowContext(ctx, `SELECT `+accountColumns+` FROM accounts WHERE player = $1 AND login = $2`, player, login))
+}
+
+// TokenOwner finds the player of a token, which may have expired.
+func (s *Store) TokenOwner(ctx context.Context, hash []byte) (player string, err error) {
+	err = s.reader.QueryRowContext(ctx, `SELECT player FROM tokens WHERE hash = $1`, hash).Scan(&player)
+	return player, err
+}
+
+// Register stores a's player, name and password as an account with its first login.
+func (s *Store) Register(ctx context.Context, a Account, key string, token Token) (Account, error) {
+	a, err := s.change(ctx, func(tx *sql.Tx) error { return addToken(ctx, tx, a.Player, token) },
+		`INSERT INTO accounts (player, name, name_key, password, login) VALUES ($1, $2, $3, $4, 1) ON CONFLICT (name_key) DO NOTHING`,
+		a.Player, a.Name, key, a.Password)
+	if errors.Is(err, ErrNotFound) {
+		err = ErrTaken
+	}
+	return a, err
+}
+
+// LogIn begins a login with a new token, if the account still has the password that the caller checked.
+func (s *Store) LogIn(ctx context.Context, a Account, token Token) (Account, error) {
+	return s.change(ctx, func(tx *sql.Tx) error { return addToken(ctx, tx, a.Player, token) },
+		`UPDATE accounts SET login = login + 1 WHERE player = $1 AND password = $2`, a.Player, a.Password)
+}
+
+// LogInByToken begins a login with a token that is good at that time, and gives the token its new expiry.
+func (s *Store) LogInByToken(ctx context.Context, player string, token Token, now time.Time) (Account, error) {
+	return s.change(ctx, func(tx *sql.Tx) error {
+		return tx.QueryRowContext(ctx, `UPDATE tokens SET expires = $1 WHERE hash = $2 AND player = $3 AND expires > $4 RETURNING player`,
+			token.Expires.UnixMilli(), token.Hash, player, now.UnixMilli()).Scan(new(string))
+	}, `UPDATE accounts SET login = login + 1 WHERE player = $1`, player)
+}
+
+// LogOut ends the account's newest login, if it is that one, and all its tokens.
+func (s *Store) LogOut(ctx context.Context, player string, login uint64) (Account, error) {
+	return s.change(ctx, func(tx *sql.Tx) error { return revokeTokens(ctx, tx, player) },
+		`UPDATE accounts SET login = login + 1 WHERE player = $1 AND login = $2`, player, login)
+}
+
+// SetPassword replaces the password that the caller checked, and begins a login whose token is the only one.
+func (s *Store) SetPassword(ctx context.Context, a Account, password string, token Token) (Account, error) {
+	return s.change(ctx, func(tx *sql.Tx) error {
+		if err := revokeTokens(ctx, tx, a.Player); err != nil {
+			return err
+		}
+		return addToken(ctx, tx, a.Player, token)
+	}, `UPDATE accounts SET login = login + 1, password = $1 WHERE player = $2 AND password = $3`, password, a.Player, a.Password)
+}
+
+// Delete removes all data of the account, if it still has the password that the caller checked.
+func (s *Store) Delete(ctx context.Context, a Account) (Account, error) {
+	return s.change(ctx, func(*sql.Tx) error { return nil }, `DELETE FROM accounts WHERE player = $1 AND password = $2`, a.Player, a.Password)
+}
+
+// change runs a statement on one account, which locks its row, and then the rest of the transaction.
+func (s *Store) change(ctx context.Context, rest func(*sql.Tx) error, statement string, args ...any) (a Account, err error) {
+	err = transact(ctx, s.writer, func(tx *sql.Tx) error {
+		if a, err = scanAccount(tx.QueryRowContext(ctx, statement+` RETURNING `+accountColumns, args...)); err != nil {
+			return err
+		}
+		return rest(tx)
+	})
+	return a, err
+}
+
+func addToken(ctx context.Context, tx *sql.Tx, player string, token Token) error {
+	_, err := tx.ExecContext(ctx, `DELETE FROM tokens WHERE player = $1 AND hash NOT IN
+		(SELECT hash FROM tokens WHERE player = $1 ORDER BY expires DESC LIMIT $2)`, player, MaxTokens-1)
+	if err == nil {
+		_, err = tx.ExecContext(ctx, `INSERT INTO tokens (hash, player, expires) VALUES ($1, $2, $3)`, token.Hash, player, token.Expires.UnixMilli())
+	}
+	return err
+}
+
+func revokeTokens(ctx context.Context, tx *sql.Tx, player string) error {
+	_, err := tx.ExecContext(ctx, `DELETE FROM tokens WHERE player = $1`, player)
+	return err
+}

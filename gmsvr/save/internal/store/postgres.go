@@ -1,0 +1,86 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+)
+
+const (
+	// reachTimeout keeps a frozen database from holding up the game's start.
+	reachTimeout = 2 * time.Second
+	// maxConnections is more than the save server's lanes use at once, so that results never wait for one.
+	maxConnections = 12
+)
+
+// connectPostgres returns a database that has answered, and is not newer than this release.
+func connectPostgres(ctx context.Context, url string) (db *sql.DB, format int, err error) {
+	config, err := pgx.ParseConfig(url)
+	if err != nil { // its text may quote the password
+		return nil, 0, errors.New("the PostgreSQL URL, or a file that it names, cannot be read; " +
+			"write it like postgres://USER:PASSWORD@HOST:5432/DATABASE, with other signs in the password percent-encoded")
+	}
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, reachTimeout)
+	db = stdlib.OpenDB(*config)
+	db.SetMaxOpenConns(maxConnections)
+	db.SetMaxIdleConns(maxConnections)
+
+	ctx, cancel := context.WithTimeout(ctx, max(reachTimeout, config.ConnectTimeout))
+	defer cancel()
+	var migrated bool
+	if err = db.QueryRowContext(ctx, `SELECT to_regclass($1) IS NOT NULL`, formatTable).Scan(&migrated); err == nil && migrated {
+		format, err = readFormat(ctx, db)
+	}
+	if err != nil {
+		db.Close()
+		return nil, 0, explainPostgres(err)
+	}
+	return db, format, nil
+}
+
+// explainPostgres tells what needs the operator from what may pass.
+func explainPostgres(err error) error {
+	if _, newer := errors.AsType[newerError](err); newer {
+		return fmt.Errorf("the PostgreSQL database is left as it is: %w", err)
+	}
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		switch refusal.Code[:min(2, len(refusal.Code))] {
+		case "28", "3D", "3F": // a wrong user, password, database or schema
+			return fmt.Errorf("PostgreSQL refuses the connection: %w; correct the URL, or make the user and the database", refusal)
+		case "42", "XX": // a table that is missing, foreign, forbidden or corrupt
+			return fmt.Errorf("the PostgreSQL database cannot be used, and is left as it is: %w; "+
+				"give the server a database of its own, or restore a backup into an empty one", refusal)
+		}
+	}
+	return fmt.Errorf("%w: %s", ErrUnreachable, strings.Join(strings.Fields(err.Error()), " "))
+}
+
+func openPostgres(ctx context.Context, url string) (*Store, error) {
+	db, _, err := connectPostgres(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	const everySecond, tries = 1, 600
+	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(everySecond, tries))
+	if err == nil {
+		err = migrate(ctx, goose.DialectPostgres, db, goose.WithSessionLocker(locker))
+	}
+	if err == nil {
+		_, err = readFormat(ctx, db) // a newer release may have had the lock first
+	}
+	if err != nil {
+		db.Close()
+		return nil, explainPostgres(err)
+	}
+	return &Store{reader: db, writer: db, lockRow: " FOR UPDATE", unlock: func() error { return nil }}, nil
+}

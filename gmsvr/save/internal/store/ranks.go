@@ -1,0 +1,56 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"github.com/gopherwar/gopherwar/proto"
+)
+
+const (
+	// rankOrder is that of the index accounts_by_rank.
+	rankOrder     = ` ORDER BY kills DESC, deaths, name_key`
+	recordColumns = `name, kills, deaths, best_streak, shots, hits, seconds`
+)
+
+func recordFields(r *proto.PlayerRecord) []any {
+	return []any{&r.Name, &r.Kills, &r.Deaths, &r.BestStreak, &r.Shots, &r.Hits, &r.Seconds}
+}
+
+// Leaderboard returns a page.
+func (s *Store) Leaderboard(ctx context.Context, offset, limit int) (page proto.Leaderboard, err error) {
+	// The inner query skips along the index alone, so only the page's own rows are read.
+	rows, err := s.reader.QueryContext(ctx, `SELECT `+recordColumns+` FROM accounts WHERE name_key IN
+		(SELECT name_key FROM accounts`+rankOrder+` LIMIT $1 OFFSET $2)`+rankOrder, limit+1, offset)
+	if err != nil {
+		return page, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if page.More = len(page.Players) == limit; page.More {
+			break
+		}
+		record := proto.PlayerRecord{Rank: offset + len(page.Players) + 1}
+		if err := rows.Scan(recordFields(&record)...); err != nil {
+			return page, err
+		}
+		page.Players = append(page.Players, record)
+	}
+	return page, rows.Err()
+}
+
+// Record returns a page that holds only the account with that name's key, or nothing.
+func (s *Store) Record(ctx context.Context, key string) (page proto.Leaderboard, err error) {
+	// Each count is one range of the index.
+	var record proto.PlayerRecord
+	err = s.reader.QueryRowContext(ctx, `SELECT `+recordColumns+`, 1 +
+		(SELECT count(*) FROM accounts b WHERE b.kills > a.kills) +
+		(SELECT count(*) FROM accounts b WHERE b.kills = a.kills AND b.deaths < a.deaths) +
+		(SELECT count(*) FROM accounts b WHERE b.kills = a.kills AND b.deaths = a.deaths AND b.name_key < a.name_key)
+		FROM accounts a WHERE name_key = $1`, key).Scan(append(recordFields(&record), &record.Rank)...)
+	if errors.Is(err, sql.ErrNoRows) {
+		return page, nil
+	}
+	return proto.Leaderboard{Players: []proto.PlayerRecord{record}}, err
+}

@@ -1,0 +1,192 @@
+// Package save is the save server: accounts, their lasting records, and the leaderboard.
+// It answers over the bus, and keeps its data in SQLite or PostgreSQL.
+package save
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/gopherwar/gopherwar/gmsvr/save/internal/store"
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/bus"
+)
+
+const (
+	// requestTime ends a request's work before its asker gives up, so that service_down nearly always means that nothing was done.
+	requestTime = bus.Timeout - 100*time.Millisecond
+	// reportTime is longer: a report that is stored too late for its receipt makes its repeat quick.
+	reportTime = 10 * time.Second
+	// reopenEvery is the pause between tries at a PostgreSQL server that is not there yet.
+	reopenEvery = 500 * time.Millisecond
+)
+
+// Config is what a save server needs.
+type Config struct {
+	Bus      *bus.Conn
+	Database Database
+	Settings Settings
+	Log      *slog.Logger
+	// Heartbeat is called about once a second, and Ready once the server serves. Either may be nil.
+	Heartbeat, Ready func()
+}
+
+type server struct {
+	// Fixed before it serves.
+	bus      *bus.Conn
+	store    *store.Store
+	settings Settings
+	log      *slog.Logger
+	now      func() time.Time
+
+	throttle *throttle
+	troubles rate.Sometimes
+	// Each kind of work has a lane of its own, so that a flood of one holds up no other.
+	requests, hashing, writing, reports, queries *lane
+
+	mu      sync.Mutex // guards stopped, and each start of work
+	stopped bool
+	working sync.WaitGroup
+}
+
+// Run serves until ctx ends, and then returns nil. It waits for a database that cannot be reached,
+// and fails on one that is newer, damaged or in use.
+func Run(ctx context.Context, config Config) error { return run(ctx, config, time.Now) }
+
+func run(ctx context.Context, config Config, now func() time.Time) error {
+	if config.Bus == nil || config.Database == "" {
+		return errors.New("the save server needs a bus and a database")
+	}
+	if err := config.Settings.Check(); err != nil {
+		return err
+	}
+	s := newServer(config, now)
+	ctx, cancel := context.WithCancel(ctx)
+	var beating sync.WaitGroup
+	defer beating.Wait()
+	defer cancel()
+	if config.Heartbeat != nil {
+		beating.Go(func() { beat(ctx, config.Heartbeat) })
+	}
+	if err := s.open(ctx, config.Database); s.store == nil {
+		return err
+	}
+	return errors.Join(s.serve(ctx, config.Ready), s.store.Close())
+}
+
+func newServer(config Config, now func() time.Time) *server {
+	return &server{
+		bus: config.Bus, settings: config.Settings, log: cmp.Or(config.Log, slog.Default()), now: now,
+		throttle: newThrottle(), troubles: rate.Sometimes{Interval: 10 * time.Second},
+		requests: newLane(128, 0, 0),
+		// A password waits only so long that its hash and its commit still fit in requestTime.
+		hashing: newLane(config.Settings.Hashers, 32*config.Settings.Hashers, requestTime/2),
+		// At most this many accounts' commits are ahead of a report's.
+		writing: newLane(2, 128, requestTime/2),
+		// A room has one report under way, and repeats it if there is no receipt.
+		reports: newLane(4, 1024, requestTime),
+		queries: newLane(2, 128, requestTime),
+	}
+}
+
+func beat(ctx context.Context, heartbeat func()) {
+	ticker := time.NewTicker(time.Second)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ticker.C:
+			heartbeat()
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// open leaves s.store nil if it fails, or if ctx ends first.
+func (s *server) open(ctx context.Context, database Database) (err error) {
+	for ctx.Err() == nil {
+		if s.store, err = store.Open(ctx, string(database)); ctx.Err() == nil && !errors.Is(err, ErrUnreachable) {
+			return err
+		}
+		select {
+		case <-time.After(reopenEvery):
+			s.trouble(err)
+		case <-ctx.Done():
+		}
+	}
+	return nil
+}
+
+func (s *server) serve(ctx context.Context, ready func()) error {
+	defer func() {
+		s.mu.Lock()
+		s.stopped = true
+		s.mu.Unlock()
+		s.working.Wait()
+	}()
+	stopRequests, err := bus.Service(proto.Save).Serve(s.bus, func(e bus.Envelope, reply func(bus.Answer)) {
+		s.start(ctx, requestTime, func(ctx context.Context) { reply(s.answer(ctx, e)) })
+	})
+	if err != nil {
+		return err
+	}
+	defer stopRequests()
+	stopReports, err := serveIn(ctx, s, s.reports, reportTime, bus.Results, func(ctx context.Context, report bus.Report) (bus.Receipt, error) {
+		return s.store.Apply(ctx, report, s.now())
+	})
+	if err != nil {
+		return err
+	}
+	defer stopReports()
+	stopQueries, err := serveIn(ctx, s, s.queries, requestTime, bus.Records, s.lookUp)
+	if err != nil {
+		return err
+	}
+	defer stopQueries()
+	if ready != nil {
+		ready()
+	}
+	<-ctx.Done()
+	return nil
+}
+
+// serveIn answers a call's questions in a lane. A failure gets no answer, which its asker takes for an outage.
+func serveIn[Q, A any](ctx context.Context, s *server, l *lane, timeout time.Duration, call bus.Call[Q, A],
+	work func(context.Context, Q) (A, error),
+) (stop func(), err error) {
+	return call.Serve(s.bus, func(question Q, reply func(A)) {
+		s.start(ctx, timeout, func(ctx context.Context) {
+			if answer, err := inLane(ctx, l, func() (A, error) { return work(ctx, question) }); err == nil {
+				reply(answer)
+			} else {
+				s.trouble(err)
+			}
+		})
+	})
+}
+
+// start runs work on a goroutine of its own, which a full lane ends at once.
+func (s *server) start(ctx context.Context, timeout time.Duration, work func(context.Context)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.stopped {
+		ctx, cancel := context.WithTimeout(ctx, timeout)
+		s.working.Go(func() {
+			defer cancel()
+			work(ctx)
+		})
+	}
+}
+
+func (s *server) trouble(err error) {
+	if !errors.Is(err, context.Canceled) {
+		s.troubles.Do(func() {
+			s.log.Warn("the database fails or is too slow; the game goes on, and its results wait", "cause", err)
+		})
+	}
+}
