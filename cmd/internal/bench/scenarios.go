@@ -22,8 +22,8 @@ var scenarios = map[string]func(*bench, context.Context){
 func (b *bench) all(ctx context.Context) {
 	b.cost(ctx)
 	// The sizes between the two targets give the chart its curves.
-	b.compare(ctx, 4, 100)
-	b.compare(ctx, 4, 150)
+	b.compare(ctx, 100)
+	b.compare(ctx, 150)
 	b.capacity(ctx)
 	b.latency(ctx)
 	b.classic(ctx)
@@ -44,8 +44,9 @@ func (b *bench) once(ctx context.Context, spec Spec) *Load {
 	return result
 }
 
-// compare puts one load on the floor and on us, back to back, and then on Colyseus.
-func (b *bench) compare(ctx context.Context, rooms, players int) (ours, floor *Load) {
+// compare puts four rooms of that many players on the floor and on us, back to back, and then on Colyseus.
+func (b *bench) compare(ctx context.Context, players int) (ours, floor *Load) {
+	const rooms = 4
 	ours, floor = b.besideFloor(ctx, WebSocket, rooms, players)
 	if err := checkColyseus(b.ColyseusFolder); err != nil {
 		if note := fmt.Sprintf("Colyseus was left out: %v.", err); !slices.Contains(b.report.Notes, note) {
@@ -65,12 +66,12 @@ func (b *bench) besideFloor(ctx context.Context, over Transport, rooms, players 
 func (b *bench) judge(targets ...Target) { b.report.Targets = append(b.report.Targets, targets...) }
 
 func (b *bench) cost(ctx context.Context) {
-	ours, floor := b.compare(ctx, 4, 50)
+	ours, floor := b.compare(ctx, 50)
 	b.judge(costTarget("4 rooms of 50", ours, floor, 1.5))
 }
 
 func (b *bench) capacity(ctx context.Context) {
-	ours, floor := b.compare(ctx, 4, 200)
+	ours, floor := b.compare(ctx, 200)
 	b.judge(heldTarget("4 rooms of 200", ours), costTarget("4 rooms of 200", ours, floor, 1.2))
 	ours, _ = b.besideFloor(ctx, WebSocket, 4, 250)
 	b.judge(heldTarget("4 rooms of 250, the next goal", ours))
