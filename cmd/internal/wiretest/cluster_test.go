@@ -1,0 +1,182 @@
+package wiretest
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"flag"
+	"log/slog"
+	"net"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"go.uber.org/goleak"
+
+	"github.com/gopherwar/gopherwar/gmsvr"
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/relaysvr"
+)
+
+const (
+	secret = "the link's secret"
+	// patience is how long a test waits for what must come.
+	patience = 15 * time.Second
+)
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "12") // these tests mostly wait; the command line still overrides it
+	goleak.VerifyTestMain(m)
+}
+
+// path is a way for a client's bytes through the relay. TLS is always read by the portable code.
+type path struct {
+	name                     string
+	webSocket, tls, portable bool
+}
+
+var (
+	fastTCP        = path{name: "tcp"}
+	fastWebSocket  = path{name: "ws", webSocket: true}
+	tcpPaths       = []path{fastTCP, {name: "tcp portable", portable: true}, {name: "tls", tls: true}}
+	webSocketPaths = []path{fastWebSocket, {name: "ws portable", webSocket: true, portable: true}, {name: "wss", webSocket: true, tls: true}}
+	allPaths       = append(tcpPaths[:3:3], webSocketPaths...)
+)
+
+type setup struct {
+	relay relaysvr.Config
+	room  gmsvr.Settings
+}
+
+// on runs the test once for each path, each with a cluster of its own.
+func on(t *testing.T, paths []path, test func(*testing.T, *cluster), changes ...func(*setup)) {
+	t.Parallel()
+	for _, p := range paths {
+		t.Run(p.name, func(t *testing.T) {
+			t.Parallel()
+			test(t, start(t, p, changes...))
+		})
+	}
+}
+
+// cluster is a relay with rooms 1 and 2.
+type cluster struct {
+	t testing.TB
+	setup
+	path      path
+	server    *relaysvr.Server
+	rooms     map[proto.ServerID]*room
+	log       logBuffer
+	stopRelay func()
+}
+
+func start(t testing.TB, p path, changes ...func(*setup)) *cluster {
+	t.Helper()
+	c := &cluster{t: t, path: p, rooms: map[proto.ServerID]*room{}}
+	c.room = gmsvr.DefaultSettings()
+	c.relay = relaysvr.Config{
+		HTTP: []net.Listener{listen(t)}, TCP: []net.Listener{listen(t)}, Secret: secret,
+		Limits: relaysvr.DefaultLimits(), Portable: p.portable, Log: slog.New(slog.NewTextHandler(&c.log, nil)),
+	}
+	if p.tls {
+		c.relay.TLS, _ = tlsConfigs()
+	}
+	for _, change := range changes {
+		change(&c.setup)
+	}
+	var err error
+	c.server, err = relaysvr.New(c.relay)
+	must(t, err)
+	c.stopRelay = background(t, c.server.Run)
+	c.startRoom(1)
+	c.startRoom(2)
+	return c
+}
+
+// background runs serve until the returned function is called, or the test ends.
+func background(t testing.TB, serve func(context.Context) error) (stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() {
+		if err := serve(ctx); err != nil {
+			t.Error(err)
+		}
+	})
+	stop = func() { cancel(); running.Wait() }
+	t.Cleanup(stop)
+	return stop
+}
+
+func (c *cluster) info(id proto.ServerID) proto.RoomInfo {
+	for _, info := range c.server.Rooms().Rooms {
+		if info.ID == id {
+			return info
+		}
+	}
+	return proto.RoomInfo{}
+}
+
+func listen(t testing.TB) net.Listener {
+	t.Helper()
+	l, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	return l
+}
+
+var tlsConfigs = sync.OnceValues(func() (server, client *tls.Config) {
+	donor := httptest.NewTLSServer(nil)
+	defer donor.Close()
+	roots := x509.NewCertPool()
+	roots.AddCert(donor.Certificate())
+	return &tls.Config{Certificates: donor.TLS.Certificates}, &tls.Config{RootCAs: roots, ServerName: "127.0.0.1"}
+})
+
+type logBuffer struct {
+	mu   sync.Mutex
+	text bytes.Buffer
+}
+
+func (l *logBuffer) Write(line []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.Write(line)
+}
+
+func (l *logBuffer) count(text string) int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return strings.Count(l.text.String(), text)
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func equal[T comparable](t testing.TB, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Fatalf("%s: got %+v, want %+v", what, got, want)
+	}
+}
+
+func contains(t testing.TB, text, part string) {
+	t.Helper()
+	if !strings.Contains(text, part) {
+		t.Fatalf("%q lacks %q", text, part)
+	}
+}
+
+func eventually(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(2 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}

@@ -1,0 +1,148 @@
+package wiretest
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/gorilla/websocket"
+
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/client"
+)
+
+func TestErrorsNameThePacketAndKeepTheConnection(t *testing.T) {
+	type fault struct {
+		hex  string
+		code proto.Code
+	}
+	always := []fault{
+		{"0009 0001 0001000200030004", proto.CodeUnknownServer},
+		{"fefe 0010 0000", proto.CodeUnknownServer},
+		{"ffff 0018 0000", proto.CodeUnknownServer},
+		{"0000 0010 0000", proto.CodeUnknownType},
+		{"0000 0001 0001000200030004", proto.CodeUnknownType},
+		{"0001 0018 0000", proto.CodeUnknownType},
+		{"0001 0020 0000", proto.CodeUnknownType},
+		{"0001 ffff 0002 abcd", proto.CodeUnknownType},
+		{"0000 0018 0021 000000000000000000000000000000000000000000000000000000000000000000", proto.CodeBadPacket},
+		{"0000 0019 0001 00", proto.CodeBadPacket},
+		{"0001 0010 0001 c1", proto.CodeBadPacket},
+		{"0002 0010 0002 81a1", proto.CodeBadPacket},
+		{"0002 0011 0000", proto.CodeNotJoined},
+		{"0002 0012 0000", proto.CodeNotJoined},
+		{"ff02 0210 0000", proto.CodeServiceDown},
+	}
+	plain := []fault{
+		{"0001 0011 0000", proto.CodeNotJoined},
+		{"0001 0012 0000", proto.CodeNotJoined},
+		{"0001 0013 0001 01", proto.CodeNotJoined},
+		{"0001 0014 0006 000100640064", proto.CodeNotJoined},
+	}
+	playing := []fault{
+		{"0001 0011 0000", proto.CodeRefused},
+		{"0001 0011 0001 05", proto.CodeBadPacket},
+		{"0001 0012 0001 00", proto.CodeBadPacket},
+		{"0001 0013 0001 03", proto.CodeBadPacket},
+		{"0001 0014 0005 0001006400", proto.CodeBadPacket},
+		{"0001 0014 0006 000400640064", proto.CodeBadPacket},
+	}
+	on(t, allPaths, func(t *testing.T, c *cluster) {
+		p := c.dial()
+		check := func(faults []fault) {
+			for _, f := range faults {
+				r, _, err := proto.CutRequest(unhex(f.hex), proto.MaxBody)
+				must(t, err)
+				p.send(r)
+				if e := p.fails(f.code); e.Server == nil || *e.Server != r.Server || e.Type == nil || *e.Type != r.Type {
+					t.Errorf("%s: the error does not name the packet: %+v", f.hex, e)
+				}
+				p.stays()
+			}
+		}
+		check(plain)
+		check(always)
+		p.play(1, "Ann", 100, 100)
+		check(playing)
+		check(always)
+		missile := client.Fire(1, proto.Missile, proto.Right, 100, 100)
+		p.send(missile, missile)
+		p.fails(proto.CodeRefused)
+		p.stays()
+	})
+}
+
+func TestFullRoomCanBeWatched(t *testing.T) {
+	on(t, allPaths, func(t *testing.T, c *cluster) {
+		ann, late := c.play(1, "Ann", 100, 100), c.dial().join(1, "")
+		late.send(client.Spawn(1, proto.Spawn{}))
+		late.fails(proto.CodeRoomFull)
+		ann.send(client.Move(1, 7, 8))
+		late.until(func() bool { return late.world.Gophers[ann.world.Self].X == 7 })
+
+		late.send(client.Rooms())
+		var list proto.RoomList
+		must(t, proto.DecodeMap(late.skipTo(proto.TypeRoomList).Body, &list))
+		equal(t, "rooms", [2]proto.RoomInfo(list.Rooms), [2]proto.RoomInfo{{ID: 1, Up: true, Players: 1, Capacity: 1}, {ID: 2, Up: true, Capacity: 1}})
+	}, func(s *setup) { s.room.Capacity = 1 })
+}
+
+func TestBadFrameClosesOnlyItsSender(t *testing.T) {
+	on(t, allPaths, func(_ *testing.T, c *cluster) {
+		bystander := c.play(1, "Ann", 100, 100)
+		for _, frame := range []string{"0001 0000", "0001 0004 0000", "0001 000f", "0001 0011 1001", "0000 0018 ffff"} {
+			p := c.dial()
+			// What follows a bad frame must not turn the close into a reset that loses the error.
+			p.write(append(unhex(frame), make([]byte, 30_000)...))
+			p.fails(proto.CodeBadFrame)
+		}
+		bystander.hearsNothing(1)
+	})
+}
+
+func TestBadWebSocketMessages(t *testing.T) {
+	on(t, webSocketPaths, func(t *testing.T, c *cluster) {
+		text := c.dial()
+		must(t, text.ws.WriteMessage(websocket.TextMessage, []byte("00010001000100030004000a")))
+		contains(t, text.fails(proto.CodeBadFrame).Message, "/ws")
+
+		short := c.dial()
+		short.write(unhex("0001 0001 0001"))
+		short.fails(proto.CodeBadFrame)
+
+		for _, size := range []int{proto.SafeMessage + 1, 4 << 20} {
+			big := c.dial()
+			big.write(make([]byte, size))
+			contains(t, big.fails(proto.CodeBadFrame).Message, "messageBytes")
+		}
+	})
+}
+
+func TestShutdownTellsEveryClient(t *testing.T) {
+	on(t, allPaths, func(t *testing.T, c *cluster) {
+		plain, player, page := c.dial(), c.play(1, "Ann", 100, 100), c.openPage(2)
+		plain.stays()
+		go c.stopRelay()
+		plain.fails(proto.CodeShuttingDown)
+		player.fails(proto.CodeShuttingDown)
+		page.skipTo("error shutting_down ")
+		_, _, err := page.ws.ReadMessage()
+		if closing, ok := errors.AsType[*websocket.CloseError](err); !ok || closing.Code != websocket.CloseGoingAway {
+			t.Errorf("the page's connection ends with %v", err)
+		}
+		// None of them closes its end, and the relay stops all the same.
+		c.stopRelay()
+	})
+}
+
+func TestLinkNeedsTheSecret(t *testing.T) {
+	t.Parallel()
+	c := start(t, fastTCP)
+	c.launchRoom(3, "another secret")
+	eventually(t, "the relay says why", func() bool { return c.log.count("the secrets differ") > 0 })
+	equal(t, "room 3 is up", c.info(3).Up, false)
+	equal(t, "secrets in the log", c.log.count(secret)+c.log.count("another secret"), 0)
+	p := c.dial()
+	p.send(client.Join(3, proto.Join{}))
+	p.fails(proto.CodeRoomDown)
+	p.play(1, "Ann", 1, 1)
+}
