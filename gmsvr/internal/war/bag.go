@@ -1,6 +1,10 @@
 package war
 
-import "github.com/gopherwar/gopherwar/proto"
+import (
+	"math"
+
+	"github.com/gopherwar/gopherwar/proto"
+)
 
 // Bag counts a gopher's items by kind. It has space for kinds to come.
 // It is no array of bytes, which the codec would allocate for at every save.
@@ -9,7 +13,8 @@ type Bag [8]uint16
 // Give adds items that the gopher's account had stored.
 func (w *World) Give(g *Gopher, items Bag) {
 	for kind, count := range items {
-		g.Bag[kind] += count
+		// An arena without skills lets a bag grow, and an account stores a byte for each kind.
+		g.Bag[kind] = min(g.Bag[kind]+count, math.MaxUint8)
 	}
 	if g.Life > 0 { // logging in while dead must not cost the stored items
 		w.spill(g)

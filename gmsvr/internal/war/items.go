@@ -32,6 +32,14 @@ func (w *World) LoadGround(ground Ground) {
 	if w.skills != nil {
 		unknown := func(item proto.Item) bool { return int(item.Kind) >= len(itemNames) }
 		w.ground = Ground{slices.DeleteFunc(slices.Clone(ground.Items), unknown), ground.LastID}
+		w.clampItems()
+	}
+}
+
+// clampItems keeps items within reach when the arena shrinks.
+func (w *World) clampItems() {
+	for i, item := range w.ground.Items {
+		w.ground.Items[i].X, w.ground.Items[i].Y = w.clamp(int(item.X), int(item.Y))
 	}
 }
 
@@ -48,9 +56,22 @@ func (w *World) growItem() {
 	w.nextItemAt = w.now + steps(w.skillRules.ItemEvery)
 	if len(w.ground.Items) < w.skillRules.ItemCount {
 		x, y := w.randomPlace()
-		w.lay(proto.ItemKind(w.random.IntN(len(itemNames))), x, y)
+		w.lay(w.scarcestKind(), x, y)
 		w.Ledger.Made++
 	}
+}
+
+// scarcestKind keeps a kind that nobody has space for from taking over the ground. Chance settles a tie.
+func (w *World) scarcestKind() proto.ItemKind {
+	var lying [len(itemNames)]int
+	for _, item := range w.ground.Items {
+		lying[item.Kind]++
+	}
+	kind, fewest := w.random.IntN(len(lying)), slices.Min(lying[:])
+	for lying[kind] != fewest {
+		kind = (kind + 1) % len(lying)
+	}
+	return proto.ItemKind(kind)
 }
 
 func (w *World) lay(kind proto.ItemKind, x, y int) {

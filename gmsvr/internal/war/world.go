@@ -55,9 +55,7 @@ func (w *World) SetRules(rules proto.Rules) {
 		visitor.X, visitor.Y = w.clamp(int(visitor.X), int(visitor.Y))
 		visitor.Life = uint16(rules.MaxLife)
 	}
-	for i, item := range w.ground.Items {
-		w.ground.Items[i].X, w.ground.Items[i].Y = w.clamp(int(item.X), int(item.Y))
-	}
+	w.clampItems()
 }
 
 // Now returns the number of the last step.
