@@ -22,7 +22,13 @@ type plainTraffic struct {
 }
 
 func newPlainTraffic(perSecond int) plainTraffic {
-	return plainTraffic{budget: rate.NewLimiter(rate.Limit(perSecond), 2*perSecond), visitors: map[uint16]*visitor{}}
+	t := plainTraffic{visitors: map[uint16]*visitor{}}
+	t.setBudget(perSecond)
+	return t
+}
+
+func (t *plainTraffic) setBudget(perSecond int) {
+	t.budget = rate.NewLimiter(rate.Limit(perSecond), 2*perSecond)
 }
 
 func (r *room) listen(s *session) {

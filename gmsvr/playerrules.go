@@ -41,15 +41,23 @@ func (r *room) settleRules() {
 }
 
 func (r *room) setRules(rules proto.Rules) {
-	if rules == r.world.Rules() {
-		return
+	if rules != r.world.Rules() {
+		r.reform(rules)
 	}
+}
+
+// reform gives the world those rules and the room's skills, and everyone a new welcome.
+func (r *room) reform(rules proto.Rules) {
 	for _, seat := range r.seats.byID {
 		if s := seat.session; s != nil && !s.owedWelcome {
 			r.welcome(s, false, true)
 		}
 	}
-	r.world.SetRules(rules)
+	var skills *proto.SkillRules
+	if r.config.Settings.Skills {
+		skills = &r.config.Settings.SkillRules
+	}
+	r.world.Reform(rules, skills)
 	r.world.Unranked = rules != r.config.Settings.Rules
 	// A client that spawns expects its `entered` after the welcome, so the welcome cannot wait for the flush.
 	r.sendWelcomes()

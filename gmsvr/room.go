@@ -31,6 +31,7 @@ type room struct {
 	config  Config
 	log     *slog.Logger
 	clock   link.Clock
+	metrics *metrics
 	mailbox chan mail
 	errands chan func() // from the bus
 	ended   chan struct{}
@@ -59,7 +60,7 @@ type room struct {
 func newRoom(config Config, now time.Time) *room {
 	r := &room{
 		config: config, log: config.Log, clock: link.NewClock(config.ID, now), mailbox: make(chan mail),
-		errands: make(chan func()), ended: make(chan struct{}),
+		metrics: newMetrics(config.Metrics), errands: make(chan func()), ended: make(chan struct{}),
 		now: now, choresAt: now,
 		world:   war.New(config.Settings.Rules, rand.Uint64()), //nolint:gosec // places are no secret
 		seats:   newSeating(),
@@ -83,6 +84,9 @@ func (r *room) loop(ctx context.Context) {
 			r.now = time.Now()
 			errand()
 			r.turn(r.now, nil)
+		case settings := <-r.config.Reload:
+			r.reload(settings)
+			r.turn(time.Now(), nil)
 		case <-timer.C:
 			r.turn(time.Now(), nil)
 		case <-ctx.Done():
@@ -108,7 +112,12 @@ func (r *room) turn(now time.Time, m *mail) {
 		r.doChores()
 	}
 	// While a relay is busy, output leaves once a step. Otherwise it leaves at once.
-	if stepped := r.playSteps(); stepped || !r.registry.paced() {
+	due := r.clock.Due(r.world.Now() + 1)
+	if r.playSteps() {
+		r.flush()
+		r.metrics.lateness.Observe(now.Sub(due).Seconds())
+		r.metrics.stepTime.Observe(time.Since(now).Seconds())
+	} else if !r.registry.paced() {
 		r.flush()
 	}
 }
@@ -155,6 +164,7 @@ func (r *room) doChores() {
 	if r.chores++; r.chores%int(link.HeartbeatEvery/choresEvery) == 1 {
 		r.status = link.Status{} // so that it is sent again, as the links' heartbeat
 		r.beginPlainSecond()
+		r.observe()
 		if r.config.Heartbeat != nil {
 			r.config.Heartbeat()
 		}

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/time/rate"
 
 	"github.com/gopherwar/gopherwar/proto"
@@ -41,6 +42,10 @@ type Config struct {
 	// RestoreWait is how long the room waits, after the first relay has linked, for another with a newer state.
 	RestoreWait time.Duration
 	Settings    Settings
+	// Reload, if not nil, brings new settings while the room runs. Bad ones change nothing.
+	Reload <-chan Settings
+	// Metrics, if not nil, gets the room's metrics.
+	Metrics prometheus.Registerer
 	// Bus, if not nil, connects the room to the save, chat and zone servers. The room never waits for it.
 	Bus *bus.Conn
 	Log *slog.Logger

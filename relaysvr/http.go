@@ -29,6 +29,8 @@ func (s *Server) newHTTPServer() *http.Server {
 		w.Header().Set("Cache-Control", "no-store")
 		_ = json.NewEncoder(w).Encode(s.Rooms()) // the client may have gone
 	})
+	mux.HandleFunc("GET /healthz", serveHealth)
+	mux.HandleFunc("GET /readyz", s.serveReadiness)
 	if s.config.Site != nil {
 		mux.Handle("/", s.config.Site)
 	}

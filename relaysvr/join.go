@@ -128,7 +128,8 @@ func (s *session) seatLocked(r *room, conn *link.Conn, joined link.Joined) bool 
 		s.identifyLocked() // a login has overtaken the join
 	}
 	s.socket.SetGroup(r.group)
-	return true
+	s.enforceBansLocked() // a resume may have changed who it is
+	return !s.closed
 }
 
 func (s *session) leftLocked(r *room) {

@@ -89,10 +89,13 @@ func tooFast(what, setting string, perSecond int) *proto.Error {
 	return proto.Errorf(proto.CodeTooFast, "you sent more than %d %s a second (%s); slow down and connect again", perSecond, what, setting)
 }
 
-// network is what counts as one address: a home gets a whole IPv6 /64.
+// A home gets a whole IPv6 network of this size.
+const homeBits = 64
+
+// network is what counts as one address.
 func network(addr netip.Addr) netip.Addr {
 	if addr.Is6() && !addr.IsLoopback() {
-		prefix, _ := addr.Prefix(64) // cannot fail for IPv6
+		prefix, _ := addr.Prefix(homeBits) // cannot fail for IPv6
 		return prefix.Addr()
 	}
 	return addr

@@ -3,6 +3,7 @@ package relaysvr
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"errors"
 	"net"
 	"sync"
@@ -37,6 +38,7 @@ type room struct {
 
 	mu      sync.Mutex // guards the rest; taken after a session's lock
 	address string
+	hangUp  context.CancelFunc // ends the link, or the try, to that address
 	state   link.State
 	owed    []link.Arrived // news for the room once it is back; at most one for each seat in state
 }
@@ -56,6 +58,9 @@ func (r *room) errDown() *proto.Error {
 
 func (r *room) setAddress(addr string) {
 	r.mu.Lock()
+	if r.address != addr && r.hangUp != nil {
+		r.hangUp()
+	}
 	r.address = addr
 	r.mu.Unlock()
 	nudge(r.readdress)
@@ -90,9 +95,14 @@ func (r *room) keepLinked(ctx context.Context) {
 	linked := sync.OnceFunc(func() { close(r.everLinked) })
 	lostAt, lastComplaint := time.Now(), ""
 	for ctx.Err() == nil {
-		conn, err := r.dial(ctx)
+		try, hangUp := context.WithCancel(ctx)
+		r.mu.Lock()
+		addr := r.address
+		r.hangUp = hangUp
+		r.mu.Unlock()
+		conn, err := r.dial(try, addr)
 		if conn != nil {
-			err = r.serve(ctx, conn, linked)
+			err = r.serve(try, conn, linked)
 			if lostAt, lastComplaint = time.Now(), ""; ctx.Err() == nil {
 				r.server.log.Warn("a room is down", "room", r.id, "cause", err)
 			}
@@ -100,6 +110,7 @@ func (r *room) keepLinked(ctx context.Context) {
 			lastComplaint = err.Error()
 			r.server.log.Warn("cannot link to a room; still trying", "room", r.id, "cause", err)
 		}
+		hangUp()
 		pause := redialSoon
 		if time.Since(lostAt) > soonFor {
 			pause = redialLater
@@ -113,14 +124,16 @@ func (r *room) keepLinked(ctx context.Context) {
 }
 
 // dial returns nil, nil while the address is unknown.
-func (r *room) dial(ctx context.Context) (*link.Conn, error) {
-	r.mu.Lock()
-	addr := r.address
-	r.mu.Unlock()
+func (r *room) dial(ctx context.Context, addr string) (*link.Conn, error) {
 	if addr == "" {
 		return nil, nil //nolint:nilnil // see above
 	}
-	raw, err := (&net.Dialer{Timeout: link.Timeout}).DialContext(ctx, "tcp", addr)
+	dialer := &net.Dialer{Timeout: link.Timeout}
+	dial := dialer.DialContext
+	if config := r.server.config.LinkTLS; config != nil {
+		dial = (&tls.Dialer{NetDialer: dialer, Config: config}).DialContext
+	}
+	raw, err := dial(ctx, "tcp", addr)
 	if err != nil {
 		return nil, err
 	}

@@ -18,6 +18,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/time/rate"
 
 	"github.com/gopherwar/gopherwar/proto"
@@ -33,6 +34,12 @@ type Config struct {
 	Rooms map[proto.ServerID]string
 	// Secret opens the links.
 	Secret string
+	// LinkTLS, if not nil, encrypts the links. Without a ServerName, a room's certificate must name the host of its address.
+	LinkTLS *tls.Config
+	// Drain is the time over which a stopping relay lets its clients go.
+	Drain time.Duration
+	// Metrics, if not nil, gets the relay's metrics.
+	Metrics prometheus.Registerer
 	// Site, if not nil, answers every HTTP request that the relay itself does not.
 	Site http.Handler
 	// TLS, if not nil, encrypts every client's connection.
@@ -58,6 +65,8 @@ type Server struct {
 	name     string // new at each start, since session ids begin again
 	sessions *sessionTable
 	arrivals arrivals
+	metrics  *metrics
+	bans     atomic.Pointer[[]Ban]
 	lobby    *socket.Group // reads the sockets that have no room yet
 	rooms    atomic.Pointer[map[proto.ServerID]*room]
 	workers  sync.WaitGroup
@@ -77,7 +86,8 @@ func New(config Config) (*Server, error) {
 		sessions: newSessionTable(config.Limits), noisy: rate.NewLimiter(1, 20),
 		arrivals: arrivals{from: map[net.Conn]netip.Addr{}, byAddress: map[netip.Addr]int{}},
 	}
-	s.lobby = s.newGroup()
+	s.lobby, s.metrics = s.newGroup(), newMetrics(config.Metrics)
+	s.bans.Store(new([]Ban))
 	s.rooms.Store(&map[proto.ServerID]*room{})
 	for id, addr := range config.Rooms {
 		s.SetRoom(id, addr)
@@ -92,7 +102,7 @@ func (s *Server) newGroup() *socket.Group {
 	return socket.NewGroup()
 }
 
-// SetRoom adds a room, or gives its new address. A link that is up stays.
+// SetRoom adds a room, or gives its new address. A link to another address is dropped, so that no client hears two holders of a room.
 func (s *Server) SetRoom(id proto.ServerID, addr string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -129,7 +139,7 @@ func (s *Server) Rooms() proto.RoomList {
 	return list
 }
 
-// Run serves until ctx ends, and then tells every client that the relay is shutting down.
+// Run serves until ctx ends, and then turns unready and tells its clients, over the drain time, that it is shutting down.
 func (s *Server) Run(ctx context.Context) error {
 	stopBus, err := s.listenToBus()
 	if err != nil {
@@ -148,9 +158,11 @@ func (s *Server) Run(ctx context.Context) error {
 	// Clients of a relay that has just restarted would otherwise race its links, and be told that rooms are down.
 	s.awaitLinks(ctx)
 	stopListening := s.listen(ctx)
-	s.doChores(ctx)
+	s.workers.Go(func() { s.doChores(linking) })
+	<-ctx.Done()
+	s.drain()
 	stopListening()
-	s.sessions.closeAll(proto.Errorf(proto.CodeShuttingDown, "the server is shutting down; connect again in a moment"))
+	s.sessions.awaitGoodbyes()
 
 	s.mu.Lock()
 	stopLinking()
@@ -199,12 +211,18 @@ func (s *Server) checkHealth(sessions []*session) {
 		if conn := r.conn.Load(); conn != nil {
 			conn.Heartbeat()
 		}
+		s.metrics.observeRoom(r)
 	}
+	backlog := 0
 	for _, session := range sessions {
+		session.locked(func() { s.metrics.collectLocked(session) })
+		backlog += session.socket.Backlog()
 		if err := session.socket.Check(); err != nil {
 			session.InputEnded(err)
 		}
 	}
+	s.metrics.connections.Set(float64(len(sessions)))
+	s.metrics.backlog.Set(float64(backlog))
 	if s.config.Heartbeat != nil {
 		s.config.Heartbeat()
 	}

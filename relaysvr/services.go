@@ -56,11 +56,12 @@ func (s *session) answeredLocked(service proto.ServerID, answer bus.Answer, err 
 			s.vouched = true
 			s.setIdentityLocked(*answer.Identity)
 			s.identifyLocked()
+			s.enforceBansLocked()
 		}
 		s.writeLocked(nil, []part{{packets: answer.Packets}})
 		waiting = waiting[1:]
 	}
-	if s.asking[service] = waiting; len(waiting) > 0 {
+	if s.asking[service] = waiting; len(waiting) > 0 && !s.closed {
 		s.sendEnvelopeLocked(waiting[0])
 	} else {
 		delete(s.asking, service)

@@ -34,6 +34,7 @@ type session struct {
 	seat     seat       // zero while it has none
 
 	packets, bytes, joins allowance
+	received, sent        int // bytes not yet in the metrics
 
 	// While it waits for a join, for syncs or for a congested link, its packets queue up.
 	joining   *joining
@@ -83,7 +84,9 @@ func (server *Server) serve(from netip.Addr, d dialect, open func(socket.Options
 		refusal := server.sessions.add(s)
 		s.socket.Start(s)
 		if refusal == nil {
-			d.open(s)
+			if s.enforceBansLocked(); !s.closed {
+				d.open(s)
+			}
 			return
 		}
 		if s.closeLocked(refusal); server.sessions.overrun() {
@@ -105,6 +108,7 @@ func (s *session) locked(f func()) {
 // Receive takes the socket's input.
 func (s *session) Receive(kind socket.Kind, data []byte) {
 	s.locked(func() {
+		s.received += len(data)
 		if limit := s.server.config.Limits.BytesPerSecond; !s.bytes.spend(len(data), limit) {
 			s.closeLocked(tooFast("bytes", "bytesPerSecond", limit))
 		} else if kind == socket.Control {
@@ -153,6 +157,8 @@ func (s *session) closeLocked(why *proto.Error) {
 		return
 	}
 	s.closed, s.queue = true, nil
+	s.server.metrics.countClose(why)
+	s.server.metrics.collectLocked(s)
 	if why != nil && why.Code != proto.CodeShuttingDown && why.Code != proto.CodeReplaced {
 		s.server.complain("closed a connection", "from", s.address, "code", why.Code, "cause", why.Message)
 	}
@@ -180,7 +186,7 @@ func (s *session) writeLocked(scratch []byte, parts []part) []byte {
 		scratch = s.dialect.encode(s, scratch, parked[:])
 	}
 	scratch = s.dialect.encode(s, scratch, parts)
-	if s.socket.Write(scratch) != nil {
+	if s.sent += len(scratch); s.socket.Write(scratch) != nil {
 		s.closeLocked(errTooSlow)
 	}
 	return scratch

@@ -14,7 +14,9 @@ const goodbyeTime = time.Second
 
 // sessionTable knows every session until its socket is released. No packet of a fight passes through it.
 type sessionTable struct {
-	limits Limits
+	limits      Limits
+	emptied     chan struct{} // closed once it has stopped and been empty
+	emptiedOnce sync.Once
 
 	mu        sync.Mutex // guards the rest; taken after any other lock
 	byID      map[uint32]*session
@@ -23,7 +25,6 @@ type sessionTable struct {
 	admitted  int
 	lastID    uint32
 	stopping  *proto.Error
-	emptied   chan struct{}
 }
 
 func newSessionTable(limits Limits) *sessionTable {
@@ -74,10 +75,7 @@ func (t *sessionTable) remove(s *session) {
 			delete(t.byAddress, s.address)
 		}
 	}
-	if t.stopping != nil && len(t.byID) == 0 && t.emptied != nil {
-		close(t.emptied)
-		t.emptied = nil
-	}
+	t.noteEmptyLocked()
 }
 
 // index makes the session one of that player's.
@@ -122,24 +120,34 @@ func (t *sessionTable) appendAll(sessions []*session) []*session {
 	return sessions
 }
 
-func (t *sessionTable) closeAll(why *proto.Error) {
+// stop refuses every session from now on.
+func (t *sessionTable) stop(why *proto.Error) {
 	t.mu.Lock()
+	defer t.mu.Unlock()
 	t.stopping = why
-	emptied := t.emptied
-	t.mu.Unlock()
-	sessions := t.appendAll(nil)
-	if len(sessions) == 0 {
-		return
+	t.noteEmptyLocked()
+}
+
+func (t *sessionTable) isStopping() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.stopping != nil
+}
+
+func (t *sessionTable) noteEmptyLocked() {
+	if t.stopping != nil && len(t.byID) == 0 {
+		t.emptiedOnce.Do(func() { close(t.emptied) })
 	}
-	for _, s := range sessions {
-		s.locked(func() { s.closeLocked(why) })
-	}
+}
+
+// awaitGoodbyes gives the closed sessions of a stopped table a moment to read why, and then releases them.
+func (t *sessionTable) awaitGoodbyes() {
 	select {
-	case <-emptied:
+	case <-t.emptied:
 	case <-time.After(goodbyeTime):
-		for _, s := range t.appendAll(nil) {
-			s.socket.Abort()
-		}
+	}
+	for _, s := range t.appendAll(nil) {
+		s.socket.Abort()
 	}
 }
 

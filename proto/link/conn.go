@@ -102,6 +102,13 @@ func (c *Conn) seal(evenEmpty bool) {
 	c.wakeWriter()
 }
 
+// Queued returns the bytes that have not been taken for writing.
+func (c *Conn) Queued() int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.open) + len(c.sealed)
+}
+
 // WhenDrained calls f, in a goroutine of its own, once the queue has been taken for writing or the link has closed.
 func (c *Conn) WhenDrained(f func()) {
 	c.mu.Lock()

@@ -53,3 +53,10 @@ func (s *Socket) drain() {
 		s.finishLocked()
 	}
 }
+
+// Backlog returns the bytes that the kernel has not taken.
+func (s *Socket) Backlog() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.queued
+}

@@ -1,0 +1,129 @@
+package relaysvr
+
+import (
+	"net/http"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/gopherwar/gopherwar/proto"
+)
+
+// Client is a connection that has joined a room or logged in.
+type Client struct {
+	Player string
+	// Account is empty for a guest.
+	Account string
+	// Room is 0 while it is in none.
+	Room proto.ServerID
+	// Network is the client's IPv4 address or IPv6 /64.
+	Network netip.Prefix
+}
+
+// Clients lists the connections that have joined a room or logged in.
+func (s *Server) Clients() (clients []Client) {
+	for _, session := range s.sessions.appendAll(nil) {
+		session.locked(func() {
+			c := Client{Player: session.identity.Player, Account: session.identity.Account, Network: session.network()}
+			if session.seat.token != "" {
+				c.Room = session.room.id
+			}
+			if c.Room != 0 || c.Account != "" {
+				clients = append(clients, c)
+			}
+		})
+	}
+	return clients
+}
+
+func (s *session) network() netip.Prefix {
+	if s.address.Is6() && !s.address.IsLoopback() {
+		return netip.PrefixFrom(s.address, homeBits)
+	}
+	return netip.PrefixFrom(s.address, s.address.BitLen())
+}
+
+// Kick closes a player's connections, and returns how many it had. The player may connect again.
+func (s *Server) Kick(player, reason string) (kicked int) {
+	for _, session := range s.sessions.ofPlayers(player) {
+		session.locked(func() {
+			kicked++
+			session.closeLocked(withReason(proto.CodeKicked, "the server's operator has removed you", reason))
+		})
+	}
+	return kicked
+}
+
+func withReason(code proto.Code, what, reason string) *proto.Error {
+	if reason != "" {
+		what += ": " + reason
+	}
+	return proto.Errorf(code, "%s", what)
+}
+
+// Ban keeps out a player, a network, or both. A guest is a new player at each visit, so only its network keeps it out.
+type Ban struct {
+	Player  string
+	Network netip.Prefix
+	Reason  string
+}
+
+// SetBans replaces all bans, and closes the connections that they cover.
+func (s *Server) SetBans(bans []Ban) {
+	s.bans.Store(new(slices.Clone(bans)))
+	for _, session := range s.sessions.appendAll(nil) {
+		session.locked(session.enforceBansLocked)
+	}
+}
+
+func (s *session) enforceBansLocked() {
+	for _, ban := range *s.server.bans.Load() {
+		if ban.Player == s.identity.Player || ban.Network.Overlaps(s.network()) {
+			s.closeLocked(withReason(proto.CodeBanned, "you are banned from this server", ban.Reason))
+		}
+	}
+}
+
+// Announce sends a text, which must fit a packet, to every client that has joined a room, and returns how many have.
+func (s *Server) Announce(text string) (told int) {
+	notice := proto.MapPacket(proto.TypeAnnouncement, proto.Announcement{Text: text})
+	for _, session := range s.sessions.appendAll(nil) {
+		session.locked(func() {
+			if session.joined && !isPage(session) {
+				told++
+				session.sendLocked(notice)
+			}
+		})
+	}
+	return told
+}
+
+func serveHealth(w http.ResponseWriter, _ *http.Request) { http.Error(w, "ok", http.StatusOK) }
+
+// serveReadiness tells a load balancer whether to send new clients here.
+func (s *Server) serveReadiness(w http.ResponseWriter, _ *http.Request) {
+	switch {
+	case s.sessions.isStopping():
+		http.Error(w, "the relay is stopping", http.StatusServiceUnavailable)
+	case !slices.ContainsFunc(s.Rooms().Rooms, func(r proto.RoomInfo) bool { return r.Up }):
+		http.Error(w, "no room is up", http.StatusServiceUnavailable)
+	default:
+		http.Error(w, "ok", http.StatusOK)
+	}
+}
+
+var errShuttingDown = proto.Errorf(proto.CodeShuttingDown, "the server is shutting down; connect again in a moment")
+
+// drain lets the clients go one by one over the drain time, so that the other relays take them at an even pace.
+func (s *Server) drain() {
+	s.sessions.stop(errShuttingDown)
+	sessions, began := s.sessions.appendAll(nil), time.Now()
+	for i, session := range sessions {
+		select {
+		case <-time.After(time.Until(began.Add(s.config.Drain / time.Duration(len(sessions)) * time.Duration(i+1)))):
+		case <-s.sessions.emptied:
+			return
+		}
+		session.locked(func() { session.closeLocked(errShuttingDown) })
+	}
+}
