@@ -264,3 +264,19 @@ func TestUnfinishedRequestsEndButSilentClientsStay(t *testing.T) {
 		}
 	}, func(s *setup) { s.relay.Limits.RequestSeconds = 1 })
 }
+
+func TestUnfinishedRequestsOfOneAddressAreBounded(t *testing.T) {
+	on(t, []path{fastWebSocket}, func(t *testing.T, c *cluster) {
+		var last net.Conn
+		for range 10 {
+			last = c.connect(c.relay.HTTP[0])
+			defer last.Close()
+		}
+		last.SetReadDeadline(time.Now().Add(patience))
+		_, err := io.ReadAll(last)
+		must(t, err)
+	}, func(s *setup) {
+		s.relay.HTTP[0] = distant{s.relay.HTTP[0]}
+		s.relay.Limits.ConnectionsPerAddress, s.relay.Limits.RequestSeconds = 2, 600
+	})
+}

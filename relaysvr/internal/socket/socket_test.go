@@ -14,7 +14,11 @@ import (
 	"go.uber.org/goleak"
 )
 
-const patience = 10 * time.Second
+const (
+	patience = 10 * time.Second
+	// Checks by hand come faster than a ping is acknowledged, so this is more than any test of pings makes.
+	maxBehind = 100
+)
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
@@ -37,7 +41,7 @@ func pair(t testing.TB, group *Group) (*Socket, *websocket.Conn) {
 	sockets := make(chan *Socket, 1)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if ws, err := (&websocket.Upgrader{ReadBufferSize: readSize}).Upgrade(Metered(w), r, nil); err == nil {
-			sockets <- NewWebSocket(ws, Options{MaxMessage: 1 << 10, MaxBacklog: 64 << 20, MaxBehind: 3, Group: group, Closed: func() {}})
+			sockets <- NewWebSocket(ws, Options{MaxMessage: 1 << 10, MaxBacklog: 64 << 20, MaxBehind: maxBehind, Group: group, Closed: func() {}})
 		}
 	}))
 	defer server.Close()
@@ -65,7 +69,6 @@ func onBothTransports(t *testing.T, test func(*testing.T, *Socket, *websocket.Co
 
 func TestVanishedPeerIsFoundWithin30Checks(t *testing.T) {
 	onBothTransports(t, func(t *testing.T, s *Socket, client *websocket.Conn, _ kinds) {
-		s.options.MaxBehind = 100 // these checks come faster than the ping's acknowledgement
 		checks, err := 0, error(nil)
 		for ; err == nil && checks < 30; checks++ {
 			err = s.Check()
@@ -104,7 +107,7 @@ func TestBacklogKeepsItsOrderAndLastWordsFollowIt(t *testing.T) {
 			must(t, s.Write(AppendFrame(nil, websocket.BinaryMessage, bytes.Repeat([]byte{byte(i)}, size))))
 		}
 		var err error
-		for range 50 {
+		for range 10 * maxBehind {
 			err = s.Check()
 			if errors.Is(err, ErrTooSlow) {
 				break
