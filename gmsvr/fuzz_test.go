@@ -47,7 +47,7 @@ func FuzzTicket(f *testing.F) {
 			if watcher.closed == "" {
 				wantSameWorld(watcher, s.relay.watcher())
 			}
-		}, playerRules, skills)
+		}, playerRules, withSettings(func(s *Settings) { s.Skills = true }))
 	})
 }
 
@@ -96,6 +96,6 @@ func FuzzRelayOps(f *testing.F) {
 				wantSameWorld(ann, late)
 			}
 			equal(s, "the relays hold the same", reflect.DeepEqual(odd.state, s.relay.state), true)
-		}, skills)
+		}, withSettings(func(s *Settings) { s.Skills = true }))
 	})
 }

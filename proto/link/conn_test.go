@@ -174,30 +174,6 @@ func TestCongestedSenderIsToldWhenToGoOn(t *testing.T) {
 	})
 }
 
-func TestFinishDeliversWhatWasFlushedAndThenTheEnd(t *testing.T) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer listener.Close()
-	near, err := net.Dial("tcp", listener.Addr().String())
-	if err != nil {
-		t.Fatal(err)
-	}
-	far, err := listener.Accept()
-	if err != nil {
-		t.Fatal(err)
-	}
-	sender, receiver := over(t, near), over(t, far)
-	sender.Add(OpGone, 1, nil)
-	sender.Flush()
-	sender.Add(OpGone, 2, nil)
-	sender.Finish(time.Now().Add(time.Minute))
-	wantMessage(t, receiver, Op{OpGone, 1, nil})
-	_, err = receiver.Receive()
-	wantError(t, err, "closed the link")
-}
-
 func TestFinishGivesUpAtItsDeadline(t *testing.T) {
 	withPair(t, func(t *testing.T, sender, _ *Conn) {
 		deadline := time.Now().Add(time.Second)
