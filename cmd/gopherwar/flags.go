@@ -1,20 +1,26 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
 	"os/signal"
 	"syscall"
 
+	"github.com/gopherwar/gopherwar/cmd/internal/folderlock"
 	"github.com/gopherwar/gopherwar/cmd/internal/logs"
-	"github.com/gopherwar/gopherwar/cmd/internal/secret"
+	"github.com/gopherwar/gopherwar/gmsvr/save"
 )
+
+type dataFlag struct {
+	Data string `placeholder:"DIR" default:"gopherwar-data" help:"The folder of the server's own files (default: ${default})."`
+}
 
 // serverFlags are those of every server.
 type serverFlags struct {
-	Config   string `placeholder:"FILE" help:"Read the settings from this TOML file; 'gopherwar config' prints one."`
-	Data     string `placeholder:"DIR" default:"gopherwar-data" help:"Keep the server's files in this folder (default: ${default})."`
+	Config string `placeholder:"FILE" help:"Read the settings from this TOML file; 'gopherwar config' prints one."`
+	dataFlag
 	LogLevel string `placeholder:"LEVEL" default:"info" enum:"debug,info,warn,error" help:"Log from this level up: debug, info (the default), warn or error."`
 }
 
@@ -23,38 +29,38 @@ func (f *serverFlags) level() (level slog.Level) {
 	return level
 }
 
-// makeDataFolder finds out now, and not in the middle of a game, whether the folder can be written.
-func (f *serverFlags) makeDataFolder() error {
-	err := os.MkdirAll(f.Data, 0o700)
-	if err == nil {
+// takeDataFolder keeps other servers out of the folder, and finds out now, not in the middle of a game, whether it can be written.
+func (f *dataFlag) takeDataFolder() (release func(), err error) {
+	if release, err = folderlock.Take(f.Data); errors.Is(err, folderlock.ErrTaken) {
+		return nil, fmt.Errorf("another server is using the folder %s; stop it, or give this one its own with --data DIR", f.Data)
+	} else if err == nil {
 		var trial string
 		if trial, err = os.MkdirTemp(f.Data, "trial"); err == nil {
-			return os.Remove(trial)
+			return release, os.Remove(trial)
 		}
+		release()
 	}
-	return fmt.Errorf("--data %s: %w; name a folder that you can write to", f.Data, err)
+	return nil, fmt.Errorf("--data %s: %w; name a folder that you can write to", f.Data, err)
+}
+
+type dbFlag struct {
+	DB string `name:"db" placeholder:"URL" env:"GOPHERWAR_DB" help:"Keep accounts in the PostgreSQL database at this postgres:// URL, and not in the data folder. With a password, use the variable."`
+}
+
+func (f *dbFlag) database(dataDir string) (save.Database, error) {
+	database, err := save.FindDatabase(f.DB, dataDir)
+	if err != nil {
+		return "", fmt.Errorf("--db: %w", err)
+	}
+	return database, nil
 }
 
 // partFlags are those of a server that a supervisor or a person starts.
 type partFlags struct {
 	serverFlags
-	SecretFile string `placeholder:"FILE" help:"Read the links' secret from this file. Otherwise it comes from GOPHERWAR_SECRET, or from the data folder."`
+	SecretFile string `placeholder:"FILE" help:"Read the secret of the links and the bus from this file. Otherwise it comes from GOPHERWAR_SECRET, or from the data folder."`
 	// Supervised makes the server take all that it needs from the supervisor's pipe.
 	Supervised bool `hidden:""`
-}
-
-// partSetup is what every such server needs.
-type partSetup struct {
-	Secret   string
-	LogLevel slog.Level
-}
-
-func (f *partFlags) setup(log *slog.Logger) (partSetup, error) {
-	found, source, err := secret.Find(f.SecretFile, f.Data)
-	if err == nil {
-		log.Info("links use the secret", "from", source)
-	}
-	return partSetup{found, f.level()}, err
 }
 
 // openLog returns the queue for a server's log lines.

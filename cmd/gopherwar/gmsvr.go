@@ -12,7 +12,6 @@ import (
 	"github.com/gopherwar/gopherwar/cmd/internal/config"
 	"github.com/gopherwar/gopherwar/cmd/internal/listen"
 	"github.com/gopherwar/gopherwar/cmd/internal/logs"
-	"github.com/gopherwar/gopherwar/cmd/internal/supervisor"
 	"github.com/gopherwar/gopherwar/gmsvr"
 	"github.com/gopherwar/gopherwar/proto"
 )
@@ -26,13 +25,7 @@ const (
 type gmsvrCmd struct {
 	ID   string `required:"" placeholder:"N" help:"The room's server id, from 1."`
 	Link string `placeholder:"ADDR" help:"Take links from relays on this PORT or HOST:PORT (default: 127.0.0.1, port 4100 + N)."`
-	partFlags
-}
-
-// roomSetup is what a supervised room is told.
-type roomSetup struct {
-	partSetup
-	Settings gmsvr.Settings
+	memberFlags
 }
 
 func (*gmsvrCmd) Help() string {
@@ -70,30 +63,30 @@ func (c *gmsvrCmd) Run(ctx context.Context) error {
 		return err
 	}
 	defer link.Close()
-	room.Log = logs.New(output, c.level())
-	part, err := c.setup(room.Log)
+	part, err := c.startByHand(roomName(id), logs.New(output, c.level()))
 	if err != nil {
 		return err
 	}
-	room.Listener, room.Secret, room.Settings, room.RestoreWait = link.Listeners[0], part.Secret, file.Room(id), gmsvr.DefaultRestoreWait
+	defer part.close()
+	room.Log, room.Secret, room.Bus = part.log, part.secret, part.bus
+	room.Listener, room.Settings, room.RestoreWait = link.Listeners[0], file.Room(id), gmsvr.DefaultRestoreWait
 	fmt.Printf("Room %d takes links from relays on %s. Ctrl-C stops it.\n", id, room.Listener.Addr())
 	return gmsvr.Run(ctx, room)
 }
 
 func runSupervisedRoom(ctx context.Context, room gmsvr.Config, output io.Writer) error {
-	var setup roomSetup
-	parent, err := supervisor.Attach(&setup)
+	part, err := startSupervised(roomName(room.ID), output, &room.Settings)
 	if err != nil {
 		return err
 	}
+	defer part.close()
 	link, err := listen.Open(listen.Request{Flag: "--link", Addr: linkHost + ":0"})
 	if err != nil {
 		return err
 	}
-	room.Listener, room.Secret, room.Settings = link.Listeners[0], setup.Secret, setup.Settings
-	room.Log, room.Heartbeat = logs.New(output, setup.LogLevel), parent.Heartbeat
-	parent.Ready(room.Listener.Addr().String())
-	return gmsvr.Run(parent.Watch(ctx, nil), room)
+	room.Listener, room.Log, room.Secret, room.Bus, room.Heartbeat = link.Listeners[0], part.log, part.secret, part.bus, part.parent.Heartbeat
+	part.parent.Ready(room.Listener.Addr().String())
+	return gmsvr.Run(part.watch(ctx, nil), room)
 }
 
 // linkAddress completes what a person gave as a room's address: nothing, a port, or a host and a port.

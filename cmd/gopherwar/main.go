@@ -13,9 +13,15 @@ import (
 )
 
 type commands struct {
-	Serve    serveCmd    `cmd:"" default:"withargs" help:"Run a relay and its rooms, and restart any that dies. This is the default."`
+	Serve    serveCmd    `cmd:"" default:"withargs" help:"Run a relay, its rooms and their services, and restart any that dies. This is the default."`
 	Relaysvr relaysvrCmd `cmd:"" help:"Run the relay alone."`
 	Gmsvr    gmsvrCmd    `cmd:"" help:"Run one room alone."`
+	Bus      busCmd      `cmd:"" help:"Run the bus alone: a NATS server between the other parts."`
+	Save     saveCmd     `cmd:"" help:"Run the save server alone: accounts and the leaderboard."`
+	Chat     chatCmd     `cmd:"" help:"Run the chat server alone."`
+	Zone     zoneCmd     `cmd:"" help:"Run the zone server alone: who is online, and parties."`
+	Backup   backupCmd   `cmd:"" help:"Copy all accounts to a file, also while people play."`
+	Restore  restoreCmd  `cmd:"" help:"Put a backup in the database's place."`
 	Send     sendCmd     `cmd:"" help:"Send packets to a server, and print what it answers."`
 	Bots     botsCmd     `cmd:"" help:"Let bots play in a room of any server."`
 	Config   configCmd   `cmd:"" help:"Print the default settings as a config file, or check a file."`

@@ -84,7 +84,11 @@ func TestManualListsEveryFlagAndSetting(t *testing.T) {
 	compare("^\\| `(--[^`]+)` ", flags)
 
 	defaults := config.Default()
-	for _, s := range append(defaults.Rules.Settings(), defaults.Limits.Settings()...) {
+	settings := defaults.Rules.Settings()
+	for _, section := range defaults.Sections() {
+		settings = append(settings, section.Settings...)
+	}
+	for _, s := range settings {
 		rows = append(rows, fmt.Sprintf("| `%s` | `%#v` | %s | %s |", s.Key, s.Value, config.Range(s), s.Help))
 	}
 	compare("^(\\| `\\w+` \\| `.* \\|)\r?$", rows)

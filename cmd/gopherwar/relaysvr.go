@@ -17,21 +17,22 @@ import (
 	"github.com/gopherwar/gopherwar/cmd/internal/listen"
 	"github.com/gopherwar/gopherwar/cmd/internal/logs"
 	"github.com/gopherwar/gopherwar/cmd/internal/site"
-	"github.com/gopherwar/gopherwar/cmd/internal/supervisor"
+	"github.com/gopherwar/gopherwar/gmsvr/save"
 	"github.com/gopherwar/gopherwar/proto"
 	"github.com/gopherwar/gopherwar/relaysvr"
 )
+
+const relayName = "relaysvr"
 
 type relaysvrCmd struct {
 	frontFlags
 	Rooms *int     `placeholder:"N" help:"Route to rooms 1 to N at their default addresses (default: ${rooms}, or none with --room)."`
 	Room  []string `placeholder:"N=ADDR" help:"Route to room N at this address, which is its --link."`
-	partFlags
+	memberFlags
 }
 
 // relaySetup is what a supervised relay is told.
 type relaySetup struct {
-	partSetup
 	frontSetup
 	Rooms     map[proto.ServerID]string
 	HTTP, TCP []listen.Socket
@@ -67,12 +68,13 @@ func (c *relaysvrCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	part, err := c.setup(log)
+	part, err := c.startByHand(relayName, log)
 	if err != nil {
 		return err
 	}
+	defer part.close()
 	relay, err := newRelay(front.frontSetup, relaysvr.Config{
-		HTTP: front.http.Listeners, TCP: front.tcp.Listeners, Rooms: rooms, Secret: part.Secret, Log: log,
+		HTTP: front.http.Listeners, TCP: front.tcp.Listeners, Rooms: rooms, Secret: part.secret, Bus: part.bus, Log: log,
 	})
 	if err != nil {
 		return err
@@ -118,11 +120,12 @@ func (c *relaysvrCmd) roomAddresses() (rooms map[proto.ServerID]string, err erro
 
 func runSupervisedRelay(ctx context.Context, output io.Writer) error {
 	var setup relaySetup
-	parent, err := supervisor.Attach(&setup)
+	part, err := startSupervised(relayName, output, &setup)
 	if err != nil {
 		return err
 	}
-	base := relaysvr.Config{Rooms: setup.Rooms, Secret: setup.Secret, Log: logs.New(output, setup.LogLevel), Heartbeat: parent.Heartbeat}
+	defer part.close()
+	base := relaysvr.Config{Rooms: setup.Rooms, Secret: part.secret, Bus: part.bus, Log: part.log, Heartbeat: part.parent.Heartbeat}
 	if base.HTTP, err = listen.Inherit(setup.HTTP); err != nil {
 		return err
 	}
@@ -137,14 +140,14 @@ func runSupervisedRelay(ctx context.Context, output io.Writer) error {
 	if err != nil {
 		return err
 	}
-	ctx = parent.Watch(ctx, func(name, addr string) {
+	ctx = part.watch(ctx, func(name, addr string) {
 		if id, isRoom := ids[name]; isRoom {
 			relay.SetRoom(id, addr)
 		}
 	})
 	go func() {
 		if relay.awaitRooms(ctx) {
-			parent.Ready("")
+			part.readyWithBus()
 		}
 	}()
 	return relay.run(ctx)
@@ -174,6 +177,7 @@ func newRelay(front frontSetup, base relaysvr.Config) (*relay, error) {
 	}
 	summoner := bots.NewSummoner(server.Dial, base.Log)
 	routes.Handle("POST /api/rooms/{room}/bots", summoner)
+	save.Route(routes, base.Bus)
 	return &relay{server, summoner}, nil
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 	"github.com/gopherwar/gopherwar/cmd/internal/config"
 	"github.com/gopherwar/gopherwar/cmd/internal/secret"
 	"github.com/gopherwar/gopherwar/cmd/internal/supervisor"
+	"github.com/gopherwar/gopherwar/gmsvr/save"
 	"github.com/gopherwar/gopherwar/proto"
 )
 
@@ -22,6 +24,8 @@ type serveCmd struct {
 	frontFlags
 	Rooms int `placeholder:"N" default:"${rooms}" help:"Run this many rooms (default: ${default})."`
 	serverFlags
+	natsFlag
+	dbFlag
 }
 
 func (*serveCmd) Help() string {
@@ -31,6 +35,7 @@ func (*serveCmd) Help() string {
 	gopherwar --lan                  let phones on your network join
 	gopherwar --http 8080 --rooms 8
 	gopherwar --config my.toml --images my-pictures
+	gopherwar --db postgres://gopher@db.example/game --nats nats://bus.example:4222
 	gopherwar --http :443 --tcp :4040 --tls-cert cert.pem --tls-key key.pem`
 }
 
@@ -61,22 +66,26 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := c.makeDataFolder(); err != nil {
+	if err := c.checkNATS(); err != nil {
 		return err
 	}
-
-	part := partSetup{Secret: secret.New(), LogLevel: c.level()}
-	relay, err := relayChild(part, front, rooms)
+	release, err := c.takeDataFolder()
 	if err != nil {
 		return err
 	}
-	children := []supervisor.Child{relay}
-	for id := range rooms {
-		children = append(children, supervisor.Child{
-			Name:  roomName(id),
-			Args:  []string{"gmsvr", "--id", strconv.Itoa(int(id)), "--supervised"},
-			Setup: roomSetup{part, file.Room(id)},
-		})
+	defer release()
+	database, err := c.database(c.Data)
+	if err != nil {
+		return err
+	}
+	if err := database.Check(ctx); errors.Is(err, save.ErrUnreachable) {
+		log.Warn("accounts are unavailable until the database answers", "cause", err)
+	} else if err != nil && ctx.Err() == nil {
+		return err
+	}
+	children, err := c.children(file, front, rooms, database)
+	if err != nil {
+		return err
 	}
 	banner := front.banner("Gopher War is ready. Ctrl-C stops it.", proto.FirstRoom, c.LAN)
 	supervisor.Run(ctx, supervisor.Config{
@@ -86,15 +95,35 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	return nil
 }
 
-// relayChild takes the ports out of front. They stay ours until this process ends.
-func relayChild(part partSetup, front *front, rooms map[proto.ServerID]string) (supervisor.Child, error) {
-	setup := &relaySetup{partSetup: part, frontSetup: front.frontSetup, Rooms: rooms}
-	child := supervisor.Child{Name: "relaysvr", Args: []string{"relaysvr", "--supervised"}, Setup: setup, Front: true}
-	var err error
-	if setup.HTTP, child.Files, err = front.http.HandOver(child.Files); err == nil {
-		setup.TCP, child.Files, err = front.tcp.HandOver(child.Files)
+// children takes the ports out of front. They stay ours until this process ends.
+func (c *serveCmd) children(file config.Config, front *front, rooms map[proto.ServerID]string, database save.Database) ([]supervisor.Child, error) {
+	shared := partSetup{Secret: secret.New(), NATS: c.NATS, LogLevel: c.level()}
+	child := func(name string, tier supervisor.Tier, own any) supervisor.Child {
+		setup := shared
+		setup.Own = own
+		return supervisor.Child{Name: name, Tier: tier, Args: []string{name, "--supervised"}, Setup: setup}
 	}
-	return child, err
+	setup := &relaySetup{frontSetup: front.frontSetup, Rooms: rooms}
+	relay := child(relayName, supervisor.Front, setup)
+	var err error
+	if setup.HTTP, relay.Files, err = front.http.HandOver(relay.Files); err == nil {
+		setup.TCP, relay.Files, err = front.tcp.HandOver(relay.Files)
+	}
+	children := []supervisor.Child{
+		relay,
+		child(saveName, supervisor.Service, saveSetup{database, file.Save}),
+		child(chatName, supervisor.Service, file.Chat),
+		child(zoneName, supervisor.Service, file.Zone),
+	}
+	for id := range rooms {
+		room := child(roomName(id), supervisor.Room, file.Room(id))
+		room.Args = []string{"gmsvr", "--id", strconv.Itoa(int(id)), "--supervised"}
+		children = append(children, room)
+	}
+	if c.NATS == "" {
+		children = append(children, child(busName, supervisor.Bus, busFolder(c.Data)))
+	}
+	return children, err
 }
 
 // firstRooms returns rooms 1 to count, with no addresses yet.

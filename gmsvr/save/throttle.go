@@ -79,8 +79,7 @@ func (t *throttle) giveBack(counts ...count) {
 
 // unlessLoopback returns the address's counts of limits on sheer volume, from which the server's own machine is exempt.
 func unlessLoopback(address string, limits ...limit) (counts []count) {
-	// The relay cuts ::1, like any IPv6 address, to its /64.
-	if addr, err := netip.ParseAddr(address); err == nil && (addr.IsLoopback() || addr.IsUnspecified()) {
+	if addr, err := netip.ParseAddr(address); err == nil && addr.IsLoopback() {
 		return nil
 	}
 	for _, l := range limits {

@@ -13,6 +13,9 @@ import (
 
 	"github.com/gopherwar/gopherwar/cmd/internal/textfile"
 	"github.com/gopherwar/gopherwar/gmsvr"
+	"github.com/gopherwar/gopherwar/gmsvr/chat"
+	"github.com/gopherwar/gopherwar/gmsvr/save"
+	"github.com/gopherwar/gopherwar/gmsvr/zone"
 	"github.com/gopherwar/gopherwar/proto"
 	"github.com/gopherwar/gopherwar/relaysvr"
 )
@@ -22,6 +25,9 @@ type Config struct {
 	Origins []string
 	Proxies []netip.Prefix
 	Limits  relaysvr.Limits
+	Save    save.Settings
+	Chat    chat.Settings
+	Zone    zone.Settings
 	// Rules hold in every room that has no entry in Rooms.
 	Rules gmsvr.Settings
 	Rooms map[proto.ServerID]gmsvr.Settings
@@ -31,7 +37,26 @@ type Config struct {
 
 // Default returns the config of a server without a file.
 func Default() Config {
-	return Config{Limits: relaysvr.DefaultLimits(), Rules: gmsvr.DefaultSettings(), Rooms: map[proto.ServerID]gmsvr.Settings{}}
+	return Config{
+		Limits: relaysvr.DefaultLimits(), Save: save.DefaultSettings(), Chat: chat.DefaultSettings(), Zone: zone.DefaultSettings(),
+		Rules: gmsvr.DefaultSettings(), Rooms: map[proto.ServerID]gmsvr.Settings{},
+	}
+}
+
+// Section is the table of a server other than a room.
+type Section struct {
+	Name, About string
+	Settings    []proto.Setting
+}
+
+// Sections returns the tables that follow the rooms' in a printed file.
+func (c Config) Sections() []Section {
+	return []Section{
+		{"limits", "What the relay allows its clients.", c.Limits.Settings()},
+		{"save", "Accounts.", c.Save.Settings()},
+		{"chat", "Chat.", c.Chat.Settings()},
+		{"zone", "Who is online, and parties.", c.Zone.Settings()},
+	}
 }
 
 // Room returns the settings of one room.
@@ -80,6 +105,12 @@ func parse(name string, text []byte) (Config, error) {
 			c.Proxies, err = readList(n, ParseProxy)
 		case "limits":
 			c.Limits, err = readTable(n, c.Limits)
+		case "save":
+			c.Save, err = readTable(n, c.Save)
+		case "chat":
+			c.Chat, err = readTable(n, c.Chat)
+		case "zone":
+			c.Zone, err = readTable(n, c.Zone)
 		case "rules":
 			c.Rules, err = readTable(n, c.Rules)
 			c.skillsSet = n.child(skillsKey).value != nil

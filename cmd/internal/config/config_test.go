@@ -19,6 +19,15 @@ proxies = ["127.0.0.1", "10.1.2.3/8"]
 maxLife = 9
 playerRules = true
 
+[save]
+tokenDays = 2
+
+[chat]
+range = 50
+
+[zone]
+inviteSeconds = 5
+
 [rules]
 maxLife = 7
 dmgMessage = "痛い！"
@@ -29,6 +38,7 @@ func sampleConfig() Config {
 	c.Origins = []string{"https://example.com", "*"}
 	c.Proxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32"), netip.MustParsePrefix("10.0.0.0/8")}
 	c.Rules.MaxLife, c.Rules.DmgMessage = 7, "痛い！"
+	c.Save.TokenDays, c.Chat.Range, c.Zone.InviteSeconds = 2, 50, 5
 	own := c.Rules
 	own.MaxLife, own.PlayerRules = 9, true
 	c.Rooms[2] = own
@@ -58,6 +68,9 @@ func TestPrintedConfigLoadsBack(t *testing.T) {
 func TestEverySettingTakesEffect(t *testing.T) {
 	checkEffect(t, Default().Rules)
 	checkEffect(t, Default().Limits)
+	checkEffect(t, Default().Save)
+	checkEffect(t, Default().Chat)
+	checkEffect(t, Default().Zone)
 }
 
 func checkEffect[T table](t *testing.T, defaults T) {
@@ -92,6 +105,7 @@ func TestErrorsNameTheLineAndKey(t *testing.T) {
 		"[rules]\nzebra = 3\nant = 4":                   "my.toml:2: \"rules.zebra\" is not a setting; `gopherwar config` lists them all",
 		"# mine\n[rooms.2]":                             `my.toml:2: "rooms" is not a setting; did you mean room?`,
 		"maxLife = 3":                                   `my.toml:1: "maxLife" is not a setting; it belongs under [rules] or [room.N]`,
+		"[chat]\ntokenDays = 3":                         `my.toml:2: "chat.tokenDays" is not a setting; it belongs under [save]`,
 		"[limits]\norigins = []":                        `my.toml:2: "limits.origins" is not a setting; it belongs at the top`,
 		"[rules]\r\nmaxLife = \"3\"":                    `my.toml:2: rules.maxLife is text in quotes, but must be a whole number, as in maxLife = 5`,
 		"[rules]\nmaxLife = 3.0":                        `my.toml:2: rules.maxLife is a decimal number, but must be a whole number`,

@@ -15,7 +15,7 @@ import (
 
 var (
 	listKeys = []string{"origins", "proxies"}
-	topKeys  = append([]string{"rules", "room", "limits"}, listKeys...)
+	topKeys  = append([]string{"rules", "room", "limits", "save", "chat", "zone"}, listKeys...)
 )
 
 func keys(settings []proto.Setting) []string {
@@ -43,11 +43,13 @@ func syntaxError(name string, text []byte, bad *toml.DecodeError) error {
 // unknown explains a key that is not among those known at its place.
 func (n node) unknown(known []string) error {
 	key, cure := n.key(), "`gopherwar config` lists them all"
-	switch defaults := Default(); {
+	defaults := Default()
+	home := slices.IndexFunc(defaults.Sections(), func(s Section) bool { return slices.Contains(keys(s.Settings), key) })
+	switch {
 	case slices.Contains(keys(defaults.Rules.Settings()), key):
 		cure = "it belongs under [rules] or [room.N]"
-	case slices.Contains(keys(defaults.Limits.Settings()), key):
-		cure = "it belongs under [limits]"
+	case home >= 0:
+		cure = "it belongs under [" + defaults.Sections()[home].Name + "]"
 	case slices.Contains(listKeys, key):
 		cure = "it belongs at the top of the file, above the first [table]"
 	case nearest(key, known) != "":

@@ -47,9 +47,12 @@ func (c Config) Text() string {
 		b.WriteString("\n")
 	}
 
-	b.WriteString("# What the relay allows its clients.\n[limits]\n")
-	describe(&b, c.Limits.Settings())
-	return b.String()
+	for _, section := range c.Sections() {
+		fmt.Fprintf(&b, "# %s\n[%s]\n", section.About, section.Name)
+		describe(&b, section.Settings)
+		b.WriteString("\n")
+	}
+	return strings.TrimSuffix(b.String(), "\n")
 }
 
 func describe(b *strings.Builder, settings []proto.Setting) {

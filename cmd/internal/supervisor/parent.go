@@ -58,7 +58,7 @@ func (p *Parent) Heartbeat() {
 func (p *Parent) Ready(addr string) { p.ready <- addr }
 
 // Watch returns a context that ends when the pipe closes. If the process then does not end in time, Watch ends it.
-// A Front child gets each sibling's address, and each new one, through found; other children pass nil.
+// It calls found with the address of each sibling in a later Tier, and with each new one.
 func (p *Parent) Watch(ctx context.Context, found func(name, addr string)) context.Context {
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {

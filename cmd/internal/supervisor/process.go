@@ -20,7 +20,7 @@ const (
 	heartbeatEvery = time.Second
 	// maxMissed outlasts a busy machine's stalls, and still has a hung child replaced within 10 s.
 	maxMissed = 6
-	// stopGrace is spent twice, on the front and on the rest, and a shutdown may take 5 s.
+	// stopGrace is the most that a child gets to stop: the relay and the rooms may each need 2 s.
 	stopGrace = 2200 * time.Millisecond
 )
 
@@ -31,11 +31,19 @@ type process struct {
 	output    io.Writer
 	log       *slog.Logger
 	directory *directory
+	// settled ends once a start need not wait for this child any longer.
+	settled context.Context
+	settle  context.CancelFunc
 
 	// missed counts our own ticks since the last heartbeat, and not the time:
 	// after a laptop's sleep much time has passed, but only one tick.
 	missed atomic.Int32
 }
+
+// stopWithin is the cause that ends a process's context, and says how long its child gets to stop.
+type stopWithin time.Duration
+
+func (stopWithin) Error() string { return "stopping" }
 
 func (p *process) String() string { return p.Name }
 
@@ -98,9 +106,10 @@ func (p *process) watch(ctx context.Context, ended <-chan struct{}, pipe io.Clos
 			}
 		case <-ctx.Done():
 			pipe.Close()
+			grace, _ := errors.AsType[stopWithin](context.Cause(ctx))
 			select {
 			case <-ended:
-			case <-time.After(stopGrace):
+			case <-time.After(time.Duration(grace)):
 				p.log.Warn("did not stop in time, so it is killed")
 			}
 			return ctx.Err()
@@ -111,11 +120,11 @@ func (p *process) watch(ctx context.Context, ended <-chan struct{}, pipe io.Clos
 // tell writes down the pipe. It has a goroutine to itself, since a hung child blocks it.
 func (p *process) tell(ctx context.Context, pipe io.Writer) {
 	down := json.NewEncoder(pipe)
-	if down.Encode(p.Setup) != nil || !p.Front {
+	if down.Encode(p.Setup) != nil {
 		return
 	}
 	for seen := 0; ; {
-		news, changed := p.directory.since(seen)
+		news, changed := p.directory.since(seen, p.Tier)
 		for _, entry := range news {
 			if down.Encode(entry) != nil {
 				return
@@ -138,6 +147,7 @@ func (p *process) hear(line []byte) {
 	}
 	p.missed.Store(0)
 	if message.Ready {
-		p.directory.add(p.Name, message.Addr)
+		p.directory.add(entry{Name: p.Name, Addr: message.Addr, tier: p.Tier})
+		p.settle()
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -25,7 +26,24 @@ const (
 	crashHalfLife = 2 * time.Second
 	crashLimit    = 4
 	backOff       = 3 * time.Second
+	// servicePatience is how long after the game is ready its services are still waited for.
+	servicePatience = 4 * time.Second
 )
+
+// Tier is a child's place in the chain from the clients to the bus. A child hears the addresses of those behind it
+// and stops before them, so that clients hear of a shutdown and not of failing rooms, and rooms can save their results.
+type Tier int
+
+// The game runs without the tiers from Service on, so a start waits for them only a while.
+const (
+	Front Tier = iota
+	Room
+	Service
+	Bus
+)
+
+// stopBy is when each tier's children are killed at the latest, from the start of a shutdown that may take 5 s.
+var stopBy = [...]time.Duration{Front: stopGrace, Room: 4200 * time.Millisecond, Service: 4500 * time.Millisecond, Bus: 4650 * time.Millisecond}
 
 // Child describes one process to keep running.
 type Child struct {
@@ -36,9 +54,7 @@ type Child struct {
 	Setup any
 	// Files are inherited from descriptor 3 on. Windows cannot do that.
 	Files []*os.File
-	// Front marks a child that faces the clients. It hears its siblings' addresses,
-	// and stops before them, so that clients hear of a shutdown and not of failing rooms.
-	Front bool
+	Tier  Tier
 }
 
 // Config is what a supervisor needs.
@@ -48,33 +64,64 @@ type Config struct {
 	// Output takes every log line, labelled, in one call each. It must not block.
 	Output   io.Writer
 	LogLevel slog.Level
-	// Ready is called once, on a goroutine of its own, when every child has said that it is ready.
+	// Ready is called once, on a goroutine of its own, when every child has said that it is ready,
+	// or when the only others are services that have crashed or are late.
 	Ready func()
 }
 
 // Run keeps the children running until ctx ends, and then stops them.
 func Run(ctx context.Context, config Config) {
 	log := Logger(config.Output, config.LogLevel)
-	addresses := newDirectory(len(config.Children), config.Ready)
-	start := func(front bool) (stop func()) {
-		ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-		var running sync.WaitGroup
+	addresses := newDirectory()
+	var all []*process
+	var tiers [len(stopBy)]struct {
+		running sync.WaitGroup
+		stop    context.CancelCauseFunc
+	}
+	for tier := Bus; tier >= Front; tier-- {
+		ctx, stop := context.WithCancelCause(context.WithoutCancel(ctx))
+		tiers[tier].stop = stop
 		for _, child := range config.Children {
-			if child.Front == front {
+			if child.Tier == tier {
 				p := &process{Child: child, program: config.Program, output: config.Output, log: log.With("child", child.Name), directory: addresses}
-				running.Go(func() { p.supervise(ctx) })
+				p.settled, p.settle = context.WithCancel(context.Background())
+				all = append(all, p)
+				tiers[tier].running.Go(func() { p.supervise(ctx) })
 			}
 		}
-		return func() {
-			cancel()
-			running.Wait()
-		}
 	}
-	stopRest, stopFront := start(false), start(true)
+	if awaitStart(ctx, all) {
+		go config.Ready()
+	}
 	<-ctx.Done()
 	log.Info("stopping")
-	stopFront()
-	stopRest()
+	began := time.Now()
+	for tier := range tiers {
+		tiers[tier].stop(stopWithin(min(stopGrace, stopBy[tier]-time.Since(began))))
+		tiers[tier].running.Wait()
+	}
+}
+
+// awaitStart reports whether the server became ready before ctx ended.
+func awaitStart(ctx context.Context, all []*process) bool {
+	var patience <-chan struct{}
+	for _, p := range slices.Backward(all) {
+		if p.Tier >= Service && patience == nil {
+			timeout, cancel := context.WithTimeout(context.Background(), servicePatience)
+			defer cancel()
+			patience = timeout.Done()
+		}
+		select {
+		case <-p.settled.Done():
+		case <-patience:
+			if p.settled.Err() == nil {
+				p.log.Warn("is not ready, so the game starts without it for now")
+			}
+		case <-ctx.Done():
+			return false
+		}
+	}
+	return true
 }
 
 // Logger returns a logger whose lines bear the supervisor's own label.
@@ -103,6 +150,9 @@ func (p *process) supervise(ctx context.Context) {
 func (p *process) report(event suture.Event) {
 	switch e := event.(type) {
 	case suture.EventServiceTerminate:
+		if p.Tier >= Service {
+			defer p.settle()
+		}
 		if e.Restarting {
 			p.log.Warn("restarting", "why", e.Err)
 		} else {

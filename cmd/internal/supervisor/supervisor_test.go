@@ -28,7 +28,9 @@ func beChild() {
 		panic("out of gophers")
 	}
 	ctx := parent.Watch(context.Background(), func(name, addr string) { fmt.Fprintln(os.Stderr, "found", name, "at", addr) })
-	parent.Ready(role)
+	if role != "late" {
+		parent.Ready(role)
+	}
 	<-ctx.Done()
 	if role == "deaf" {
 		time.Sleep(time.Hour)
@@ -79,14 +81,34 @@ func start(t *testing.T, children ...Child) (lines lineChannel, ready chan struc
 	return lines, ready, stop
 }
 
-func TestFrontHearsAddressesAndStopsFirst(t *testing.T) {
-	lines, ready, stop := start(t, Child{Name: "room", Setup: "here:1"}, Child{Name: "front", Setup: "", Front: true})
-	lines.await(t, "front     | found room at here:1\n")
+func TestTiersHearThoseBehindAndStopInOrder(t *testing.T) {
+	lines, ready, stop := start(t, Child{Name: "bus", Setup: "here:2", Tier: Bus}, Child{Name: "room", Setup: "here:1", Tier: Room},
+		Child{Name: "save", Setup: "", Tier: Service}, Child{Name: "front", Setup: "", Tier: Front})
+	var found, stopped []string
+	for range 4 {
+		found = append(found, last(lines.await(t, "| found")))
+	}
+	slices.Sort(found)
+	if want := []string{"front | found bus at here:2", "front | found room at here:1", "room | found bus at here:2", "save | found bus at here:2"}; !slices.Equal(found, want) {
+		t.Errorf("got %q, want %q", found, want)
+	}
 	<-ready
 	stop()
-	if before := lines.await(t, "room      | stopped\n"); !slices.Contains(before, "front     | stopped\n") {
-		t.Errorf("the room stopped first: %q", before)
+	for range 4 {
+		stopped = append(stopped, last(lines.await(t, "| stopped")))
 	}
+	if want := []string{"front | stopped", "room | stopped", "save | stopped", "bus | stopped"}; !slices.Equal(stopped, want) {
+		t.Errorf("got %q, want %q", stopped, want)
+	}
+}
+
+func last(lines []string) string { return strings.Join(strings.Fields(lines[len(lines)-1]), " ") }
+
+func TestTheGameStartsWithoutServicesThatCannot(t *testing.T) {
+	lines, ready, _ := start(t, Child{Name: "room", Setup: "here:1", Tier: Room},
+		Child{Name: "save", Setup: "panic", Tier: Service}, Child{Name: "chat", Setup: "late", Tier: Service})
+	lines.await(t, "is not ready, so the game starts without it for now child=chat")
+	<-ready
 }
 
 func TestCrashIsExplainedByItsPanic(t *testing.T) {

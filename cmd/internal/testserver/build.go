@@ -52,6 +52,6 @@ func Command(t testing.TB, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
 	cmd.Dir = t.TempDir()
 	// By default the race detector holds up every exit for a second.
-	cmd.Env = append(os.Environ(), "GORACE=atexit_sleep_ms=0", "GOPHERWAR_SECRET=")
+	cmd.Env = append(os.Environ(), "GORACE=atexit_sleep_ms=0", "GOPHERWAR_SECRET=", "GOPHERWAR_NATS=", "GOPHERWAR_DB=")
 	return cmd
 }

@@ -15,7 +15,7 @@ type Server struct {
 	URL string
 }
 
-// Start runs a whole server on free ports, and waits until all its rooms are up.
+// Start runs a whole server on free ports, and waits until its rooms and services are up.
 // The arguments are further flags, such as "--rooms", "1".
 func Start(t testing.TB, args ...string) *Server {
 	t.Helper()
@@ -31,7 +31,7 @@ func Ready(p *Process) *Server {
 
 func startedLine(child string) string { return ` started child=` + child + ` pid=(\d+)$` }
 
-// Child returns the latest process of a child, such as "relaysvr" or "gmsvr2".
+// Child returns the latest process of a child, such as "relaysvr", "gmsvr2", "bus" or "save".
 func (s *Server) Child(name string) PID {
 	s.t.Helper()
 	s.WaitLog(startedLine(name))

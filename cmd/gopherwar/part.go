@@ -1,0 +1,162 @@
+package main
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io"
+	"log/slog"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gopherwar/gopherwar/cmd/internal/logs"
+	"github.com/gopherwar/gopherwar/cmd/internal/secret"
+	"github.com/gopherwar/gopherwar/cmd/internal/supervisor"
+	"github.com/gopherwar/gopherwar/proto/bus"
+)
+
+const (
+	// busPatience is how long a supervised part waits for the bus before it says that it is ready anyway.
+	busPatience = 2 * time.Second
+	// lookEvery is how often a part that runs by hand looks for a bus that has started in its folder.
+	lookEvery = 250 * time.Millisecond
+)
+
+type natsFlag struct {
+	NATS string `name:"nats" placeholder:"URL" env:"GOPHERWAR_NATS" help:"Use these NATS servers, with JetStream, as the bus; separate several with commas. With a password, use the variable."`
+}
+
+// checkNATS does not quote the URL, as the NATS client's errors would, since it may hold a password.
+func (f *natsFlag) checkNATS() error {
+	for text := range strings.SplitSeq(f.NATS, ",") {
+		u, err := url.Parse(strings.TrimSpace(text))
+		if f.NATS != "" && (err != nil || u.Hostname() == "" || !slices.Contains([]string{"nats", "tls", "ws", "wss"}, u.Scheme)) {
+			return errors.New("--nats is not a NATS URL; write it like nats://HOST:4222, nats://TOKEN@HOST:4222 or tls://USER:PASSWORD@HOST:4222")
+		}
+	}
+	return nil
+}
+
+// memberFlags are those of a part that uses the bus.
+type memberFlags struct {
+	partFlags
+	natsFlag
+}
+
+// partSetup is what a supervised part is told.
+type partSetup struct {
+	Secret, NATS string
+	LogLevel     slog.Level
+	// Own is what only this kind of part needs.
+	Own any
+}
+
+// part is what ties a relay, room or service to the others.
+type part struct {
+	secret string
+	log    *slog.Logger
+	bus    *bus.Conn
+	parent *supervisor.Parent // nil if it runs by hand
+	close  func()
+}
+
+func connectPart(name string, setup partSetup, log *slog.Logger) (*part, error) {
+	conn, err := bus.Connect(bus.Options{URL: setup.NATS, Token: busToken(setup.Secret), Name: "gopherwar " + name, Log: log})
+	if err != nil {
+		return nil, err
+	}
+	return &part{secret: setup.Secret, log: log, bus: conn, close: conn.Close}, nil
+}
+
+// busToken does not give the secret away: NATS sends its token in the clear. Credentials in a URL outweigh it.
+func busToken(secret string) string {
+	mac := hmac.New(sha256.New, []byte(secret))
+	mac.Write([]byte("bus"))
+	return hex.EncodeToString(mac.Sum(nil))
+}
+
+// startSupervised reads the part's own setup into own. The caller must go on to watch.
+func startSupervised(name string, output io.Writer, own any) (*part, error) {
+	setup := partSetup{Own: own}
+	parent, err := supervisor.Attach(&setup)
+	if err != nil {
+		return nil, err
+	}
+	p, err := connectPart(name, setup, logs.New(output, setup.LogLevel))
+	if err == nil {
+		p.parent = parent
+	}
+	return p, err
+}
+
+// watch follows the bus's address, and passes on the others. Its context ends when the supervisor says so.
+func (p *part) watch(ctx context.Context, found func(name, addr string)) context.Context {
+	return p.parent.Watch(ctx, func(name, addr string) {
+		if name == busName {
+			p.bus.SetAddress(addr)
+		} else if found != nil {
+			found(name, addr)
+		}
+	})
+}
+
+// readyWithBus reports once the bus knows the part's subscriptions, so that a player's first request is answered.
+func (p *part) readyWithBus() {
+	deadline := time.Now().Add(busPatience)
+	for !p.bus.Up() && time.Now().Before(deadline) {
+		time.Sleep(2 * time.Millisecond)
+	}
+	if p.bus.NATS().FlushTimeout(max(time.Until(deadline), busPatience/4)) != nil {
+		p.log.Warn("the bus does not answer yet; the game goes on without accounts, chat and parties")
+	}
+	p.parent.Ready("")
+}
+
+func (f *partFlags) findSecret(log *slog.Logger) (string, error) {
+	found, source, err := secret.Find(f.SecretFile, f.Data)
+	if err == nil {
+		log.Info("links use the secret", "from", source)
+	}
+	return found, err
+}
+
+func (f *memberFlags) startByHand(name string, log *slog.Logger) (*part, error) {
+	if err := f.checkNATS(); err != nil {
+		return nil, err
+	}
+	found, err := f.findSecret(log)
+	if err != nil {
+		return nil, err
+	}
+	p, err := connectPart(name, partSetup{Secret: found, NATS: f.NATS}, log)
+	if err != nil {
+		return nil, err
+	}
+	p.bus.OnUp(func() { log.Info("connected to the bus") })
+	if f.NATS == "" {
+		ctx, stop := context.WithCancel(context.Background())
+		p.close = func() { stop(); p.bus.Close() }
+		go followAddressFile(ctx, p.bus, busAddressFile(f.Data))
+	}
+	return p, nil
+}
+
+// followAddressFile finds each bus that is started by hand in the same data folder. With none, nothing is dialled.
+func followAddressFile(ctx context.Context, conn *bus.Conn, file string) {
+	for known := ""; ; {
+		if addr, _ := os.ReadFile(file); len(addr) > 0 && string(addr) != known {
+			known = string(addr)
+			conn.SetAddress(strings.TrimSpace(known))
+		}
+		select {
+		case <-time.After(lookEvery):
+		case <-ctx.Done():
+			return
+		}
+	}
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/gopherwar/gopherwar/cmd/internal/config"
+	"github.com/gopherwar/gopherwar/cmd/internal/logs"
+	"github.com/gopherwar/gopherwar/gmsvr/chat"
+	"github.com/gopherwar/gopherwar/gmsvr/save"
+	"github.com/gopherwar/gopherwar/gmsvr/zone"
+)
+
+const (
+	saveName = "save"
+	chatName = "chat"
+	zoneName = "zone"
+)
+
+type (
+	saveCmd struct {
+		memberFlags
+		dbFlag
+	}
+	chatCmd struct{ memberFlags }
+	zoneCmd struct{ memberFlags }
+)
+
+type saveSetup struct {
+	Database save.Database
+	Settings save.Settings
+}
+
+func serviceHelp(name string) string {
+	return fmt.Sprintf(`Start it before or after 'gopherwar bus'. The game goes on while it is down.
+
+Examples:
+
+	gopherwar %[1]s
+	gopherwar %[1]s --nats nats://10.0.0.7:4222 --secret-file secret`, name)
+}
+
+func (*saveCmd) Help() string { return serviceHelp(saveName) }
+func (*chatCmd) Help() string { return serviceHelp(chatName) }
+func (*zoneCmd) Help() string { return serviceHelp(zoneName) }
+
+func (c *saveCmd) Run(ctx context.Context) error {
+	byHand := func(file config.Config) (saveSetup, error) {
+		database, err := c.database(c.Data)
+		return saveSetup{database, file.Save}, err
+	}
+	return runService(ctx, saveName, &c.memberFlags, byHand, func(ctx context.Context, s service, setup saveSetup) error {
+		return save.Run(ctx, save.Config{Bus: s.bus, Database: setup.Database, Settings: setup.Settings, Log: s.log, Heartbeat: s.heartbeat, Ready: s.ready})
+	})
+}
+
+func (c *chatCmd) Run(ctx context.Context) error {
+	byHand := func(file config.Config) (chat.Settings, error) { return file.Chat, nil }
+	return runService(ctx, chatName, &c.memberFlags, byHand, func(ctx context.Context, s service, settings chat.Settings) error {
+		return chat.Run(ctx, chat.Config{Bus: s.bus, Settings: settings, Log: s.log, Heartbeat: s.heartbeat, Ready: s.ready})
+	})
+}
+
+func (c *zoneCmd) Run(ctx context.Context) error {
+	byHand := func(file config.Config) (zone.Settings, error) { return file.Zone, nil }
+	return runService(ctx, zoneName, &c.memberFlags, byHand, func(ctx context.Context, s service, settings zone.Settings) error {
+		return zone.Run(ctx, zone.Config{Bus: s.bus, Settings: settings, Log: s.log, Heartbeat: s.heartbeat, Ready: s.ready})
+	})
+}
+
+// service is a part that answers over the bus.
+type service struct {
+	*part
+	heartbeat, ready func()
+}
+
+// runService gets a service's setup from the supervisor, or else through byHand, and runs it.
+func runService[Setup any](ctx context.Context, name string, flags *memberFlags,
+	byHand func(config.Config) (Setup, error), run func(context.Context, service, Setup) error,
+) error {
+	output := openLog()
+	defer output.Close()
+	var setup Setup
+	if flags.Supervised {
+		part, err := startSupervised(name, output, &setup)
+		if err != nil {
+			return err
+		}
+		defer part.close()
+		return run(part.watch(ctx, nil), service{part, part.parent.Heartbeat, func() { go part.readyWithBus() }}, setup)
+	}
+
+	file, err := config.Load(flags.Config)
+	if err == nil {
+		setup, err = byHand(file)
+	}
+	if err != nil {
+		return err
+	}
+	part, err := flags.startByHand(name, logs.New(output, flags.level()))
+	if err != nil {
+		return err
+	}
+	defer part.close()
+	ready := func() { fmt.Printf("The %s server answers whenever the bus runs. Ctrl-C stops it.\n", name) }
+	return run(ctx, service{part: part, ready: ready}, setup)
+}
