@@ -66,9 +66,11 @@ func (c *rawConn) Read(b []byte) (int, error) {
 }
 
 func (c *rawConn) Write(b []byte) (written int, err error) {
-	for n := 0; written < len(b) && err == nil; written += n {
+	for written < len(b) && err == nil {
+		var n int
 		c.write.buf = b[written:]
 		n, err = c.write.outcome(c.raw.Write(c.write.try))
+		written += n
 	}
 	return written, err
 }
