@@ -14,6 +14,15 @@ var chargeWords = [4]string{"none", "charging", "charged", "none"}
 
 func isMissile(slot uint8) bool { return slot == uint8(proto.Missile) }
 
+// shotID is the owner's id for a shot. The page keeps one bomb and one missile for each id, so a shot in any
+// further slot goes under a made-up one, which no gopher can have.
+func shotID(owner uint16, slot uint8) int {
+	if slot <= uint8(proto.Missile) {
+		return int(owner)
+	}
+	return int(slot)*100_000 + int(owner)
+}
+
 // line is built on the stack; only a long name or an error outgrows lineSize.
 type line []byte
 
@@ -36,19 +45,20 @@ func appendShow(dst []byte, g *proto.Entered) []byte {
 }
 
 func appendBullet(dst []byte, shot *proto.Fired) []byte {
-	return begin(new([lineSize]byte), "bullet").number(int(shot.Owner)).number(int(shot.X)).number(int(shot.Y)).
+	return begin(new([lineSize]byte), "bullet").number(shotID(shot.Owner, shot.Slot)).number(int(shot.X)).number(int(shot.Y)).
 		number(int(proto.DirectionOf(int(shot.VX), int(shot.VY)))).special(shot.Slot).onto(dst)
 }
 
 func appendMiss(dst []byte, owner uint16, slot uint8) []byte {
-	return begin(new([lineSize]byte), "miss").number(int(owner)).special(slot).onto(dst)
+	return begin(new([lineSize]byte), "miss").number(shotID(owner, slot)).special(slot).onto(dst)
 }
 
 func appendHit(dst []byte, h proto.Hit) []byte {
+	owner := shotID(h.Owner, h.Slot)
 	if h.Life == 0 {
-		return begin(new([lineSize]byte), "dead").number(int(h.Target)).number(int(h.Owner)).special(h.Slot).onto(dst)
+		return begin(new([lineSize]byte), "dead").number(int(h.Target)).number(owner).special(h.Slot).onto(dst)
 	}
-	return begin(new([lineSize]byte), "hit").number(int(h.Target)).number(int(h.Owner)).number(int(h.Life)).special(h.Slot).onto(dst)
+	return begin(new([lineSize]byte), "hit").number(int(h.Target)).number(owner).number(int(h.Life)).special(h.Slot).onto(dst)
 }
 
 func appendGone(dst []byte, id uint16) []byte {
