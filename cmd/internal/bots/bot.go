@@ -1,4 +1,4 @@
-// Package bots plays Gopher War as ordinary clients that aim, charge, dodge and can be beaten.
+// Package bots plays Gopher War as ordinary clients that aim, charge, dodge, use skills and can be beaten.
 package bots
 
 import (

@@ -26,8 +26,9 @@ const (
 // brain plays one gopher. It has no clock, I/O or global randomness:
 // the same seed, worlds and times give the same requests.
 type brain struct {
-	random *rand.Rand
-	now    time.Duration
+	random  *rand.Rand
+	now     time.Duration
+	readyAt skillClock
 
 	inFight bool          // the hand and the plan are those of a living gopher
 	spawnAt time.Duration // when a dead one comes back; 0 until it has noticed its death
@@ -53,13 +54,13 @@ func (b *brain) think(w *client.World, now time.Duration) (acts []proto.Request,
 		return nil, w.Ready && b.mourn()
 	}
 	if !b.inFight {
-		*b = brain{random: b.random, now: now, inFight: true, at: placeOf(w.Me()), goal: placeOf(w.Me())}
+		*b = brain{random: b.random, now: now, readyAt: b.readyAt, inFight: true, at: placeOf(w.Me()), goal: placeOf(w.Me())}
 		b.planAttack(w)
 	}
 	if now >= b.glanceAt {
-		b.glance(w)
+		acts = b.glance(w)
 	}
-	b.dodge(w)
+	acts = append(acts, b.dodge(w)...)
 	if b.moveHand(w.Rules, elapsed) {
 		x, y := b.at.round()
 		acts = append(acts, client.Move(w.Room, x, y))
@@ -79,19 +80,23 @@ func (b *brain) mourn() bool {
 	return true
 }
 
-// glance is the only time that a bot learns where the others are.
-func (b *brain) glance(w *client.World) {
+// glance is the only time that a bot learns where the others and the items are.
+func (b *brain) glance(w *client.World) []proto.Request {
 	b.reaction = b.between(quickestReaction, slowestReaction)
 	b.glanceAt = b.now + b.reaction
 	target := b.pickTarget(w)
+	item, fetching := b.pickItem(w, target != nil)
 	b.attack.aimed = false
 	switch {
 	case b.now < b.dodgeEnd: // it keeps to its way out
+	case fetching:
+		b.goal = item
 	case target != nil:
 		b.goal = b.attack.lineUp(w.Rules, b.at, placeOf(target))
 	default:
 		b.stroll(w.Rules)
 	}
+	return b.takeChance(w, target)
 }
 
 // stroll passes the time while there is nobody to fight.
@@ -106,7 +111,7 @@ func (b *brain) stroll(rules proto.Rules) {
 func (b *brain) pickTarget(w *client.World) (target *proto.Entered) {
 	var nearest float64
 	for _, g := range w.Gophers {
-		if g.ID == w.Self || g.Visitor || g.Life == 0 {
+		if !isRival(w, g) {
 			continue
 		}
 		distance := b.at.distance(placeOf(g))
@@ -118,6 +123,10 @@ func (b *brain) pickTarget(w *client.World) (target *proto.Entered) {
 		}
 	}
 	return target
+}
+
+func isRival(w *client.World, g *proto.Entered) bool {
+	return g.ID != w.Self && !g.Visitor && g.Life > 0
 }
 
 // moveHand steers toward the goal, and reports whether the gopher is at another pixel.

@@ -9,10 +9,10 @@ import (
 	"github.com/gopherwar/gopherwar/proto/client"
 )
 
-// dodge steps out of the way of the first shot that the bot has had time to see coming.
-func (b *brain) dodge(w *client.World) {
+// dodge steps out of the way of the first shot that the bot has had time to see coming, and may guard against it too.
+func (b *brain) dodge(w *client.World) []proto.Request {
 	if b.now < b.dodgeEnd {
-		return
+		return nil
 	}
 	var threat *proto.Fired
 	var soonest int
@@ -24,7 +24,7 @@ func (b *brain) dodge(w *client.World) {
 		}
 	}
 	if threat == nil {
-		return
+		return nil
 	}
 	place, velocity := flightOf(threat)
 	aside := velocity.across().times(1.5 * float64(w.Rules.MaxSize) / velocity.length())
@@ -36,6 +36,7 @@ func (b *brain) dodge(w *client.World) {
 	}
 	b.dodgeEnd = b.now + time.Duration(soonest)*proto.StepLength + quickestReaction
 	b.attack.aimed = false
+	return b.guard(w, soonest)
 }
 
 // stepsToImpact says when a shot will pass through the gopher, if it will and the bot has noticed it.
