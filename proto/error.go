@@ -33,8 +33,11 @@ const (
 
 // Closes reports whether the relay closes the connection after an error with this code.
 func (c Code) Closes() bool {
-	return slices.Contains([]Code{CodeBadFrame, CodeTooFast, CodeTooSlow, CodeServerFull, CodeReplaced, CodeShuttingDown}, c)
+	return c.Final() || slices.Contains([]Code{CodeBadFrame, CodeTooFast, CodeTooSlow, CodeServerFull, CodeShuttingDown}, c)
 }
+
+// Final reports whether a client that is closed with this code must not come back unless its user asks.
+func (c Code) Final() bool { return c == CodeReplaced || c == CodeKicked || c == CodeBanned }
 
 // Error is the body of an error packet, and the error that this package's parsers return.
 type Error struct {

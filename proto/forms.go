@@ -7,7 +7,7 @@ import (
 )
 
 // forms gives each packet its readable form. A row is all that Describe and ParseLine need to know of a new packet.
-var forms = slices.Concat(gameForms, skillForms, saveForms, socialForms)
+var forms = slices.Concat(gameForms, operatorForms, skillForms, saveForms, socialForms)
 
 var gameForms = []form{
 	{TypeMove, "move", toRoom, fixedBody[Move]()},

@@ -185,10 +185,10 @@ func (p *Player) Wait(ctx context.Context, until func(w *World) bool) error {
 	}
 }
 
-// Done is closed once the Player has ended: by Close, or because another connection took its seat.
+// Done is closed once the Player has ended: by Close, or because it was replaced, kicked or banned.
 func (p *Player) Done() <-chan struct{} { return p.done }
 
-// Err returns nil until the Player has ended, and then why: ErrClosed, or a *proto.Error with the code replaced.
+// Err returns nil until the Player has ended, and then why: ErrClosed, or a *proto.Error with the code replaced, kicked or banned.
 func (p *Player) Err() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()

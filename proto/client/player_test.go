@@ -171,16 +171,18 @@ func TestPlayerNoticesADeadServer(t *testing.T) {
 	})
 }
 
-func TestAReplacedPlayerStaysAway(t *testing.T) {
-	inFight(t, func(s *stage) {
-		s.say(refusal(proto.CodeReplaced, 0))
-		<-s.player.Done()
-		wantCode(s.t, s.player.Err(), proto.CodeReplaced)
-		wantCode(s.t, s.player.Spawn(s.t.Context(), proto.Spawn{}), proto.CodeReplaced)
-		if time.Sleep(time.Minute); len(s.sockets) > 0 {
-			s.t.Error("it came back")
-		}
-	})
+func TestAReplacedKickedOrBannedPlayerStaysAway(t *testing.T) {
+	for _, code := range []proto.Code{proto.CodeReplaced, proto.CodeKicked, proto.CodeBanned} {
+		inFight(t, func(s *stage) {
+			s.say(refusal(code, 0))
+			<-s.player.Done()
+			wantCode(s.t, s.player.Err(), code)
+			wantCode(s.t, s.player.Spawn(s.t.Context(), proto.Spawn{}), code)
+			if time.Sleep(time.Minute); len(s.sockets) > 0 {
+				s.t.Errorf("it came back after %s", code)
+			}
+		})
+	}
 }
 
 func TestPlayerRidesThroughARoomsRestartAndFollowsAWelcome(t *testing.T) {

@@ -35,7 +35,7 @@ func (p *Player) run(ctx context.Context) {
 		err := p.connect(ctx)
 		fault, _ := errors.AsType[*proto.Error](err)
 		neverJoined := p.world.Self == 0
-		final := ctx.Err() != nil || neverJoined || fault != nil && fault.Code == proto.CodeReplaced
+		final := ctx.Err() != nil || neverJoined || fault != nil && fault.Code.Final()
 		p.change(func() {
 			p.logLossLocked(err, final)
 			p.conn, p.world.Ready, p.trouble, p.ended = nil, false, cmp.Or(context.Cause(ctx), err), final

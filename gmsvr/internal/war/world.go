@@ -48,16 +48,6 @@ func New(rules proto.Rules, seed uint64) *World {
 // Rules returns the rules in force.
 func (w *World) Rules() proto.Rules { return w.rules }
 
-// SetRules changes the rules of an arena without players. Everyone who watches needs a new snapshot.
-func (w *World) SetRules(rules proto.Rules) {
-	w.rules = rules
-	for _, visitor := range w.gophers {
-		visitor.X, visitor.Y = w.clamp(int(visitor.X), int(visitor.Y))
-		visitor.Life = uint16(rules.MaxLife)
-	}
-	w.clampItems()
-}
-
 // Now returns the number of the last step.
 func (w *World) Now() uint64 { return w.now }
 
