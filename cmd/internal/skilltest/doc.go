@@ -1,0 +1,2 @@
+// Package skilltest tests skills and items against the real program and its processes.
+package skilltest
