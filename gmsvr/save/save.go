@@ -56,16 +56,17 @@ type server struct {
 
 // Run serves until ctx ends, and then returns nil. It waits for a database that cannot be reached,
 // and fails on one that is newer, damaged or in use.
-func Run(ctx context.Context, config Config) error { return run(ctx, config, time.Now) }
-
-func run(ctx context.Context, config Config, now func() time.Time) error {
+func Run(ctx context.Context, config Config) error {
 	if config.Bus == nil || config.Database == "" {
 		return errors.New("the save server needs a bus and a database")
 	}
 	if err := config.Settings.Check(); err != nil {
 		return err
 	}
-	s := newServer(config, now)
+	return newServer(config, time.Now).run(ctx, config)
+}
+
+func (s *server) run(ctx context.Context, config Config) error {
 	ctx, cancel := context.WithCancel(ctx)
 	var beating sync.WaitGroup
 	defer beating.Wait()

@@ -94,15 +94,13 @@ func (b *Broker) Close() {
 	b.unlock()
 }
 
-// logger takes NATS's lines. Why a start has failed is told nowhere else.
+// logger takes NATS's warnings. Why a start has failed is told nowhere else.
 type logger struct {
 	log   *slog.Logger
 	fatal chan error
 }
 
-func (l logger) Noticef(format string, v ...any) {
-	l.log.Debug("NATS", "says", fmt.Sprintf(format, v...))
-}
+func (logger) Noticef(string, ...any)           {}
 func (l logger) Warnf(format string, v ...any)  { l.log.Warn("NATS", "says", fmt.Sprintf(format, v...)) }
 func (l logger) Errorf(format string, v ...any) { l.Warnf(format, v...) }
 func (logger) Debugf(string, ...any)            {}

@@ -1,0 +1,99 @@
+package save
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/gopherwar/gopherwar/gmsvr/save/internal/store"
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/bus"
+)
+
+func (r *rig) get(path string) (status int, body string) {
+	site, reply := http.NewServeMux(), httptest.NewRecorder()
+	Route(site, r.conn)
+	site.ServeHTTP(reply, httptest.NewRequest(http.MethodGet, path, nil))
+	return reply.Code, reply.Body.String()
+}
+
+func TestPagesAndRecordsAgreeOnRanks(t *testing.T) {
+	withEachServer(t, func(t *testing.T, r *rig) {
+		if _, body := r.get("/api/leaderboard"); body != `{"players":[],"more":false}`+"\n" {
+			t.Errorf("an empty leaderboard: %s", body)
+		}
+		names := []string{"<b>/ゴ?%#", "/", "a", "b", "c", "newcomer"}
+		for i, totals := range []bus.Totals{{Kills: 9, Deaths: 9}, {Kills: 5}, {Kills: 5, Deaths: 1}, {Kills: 5, Deaths: 1}, {Kills: 1}, {}} {
+			r.register(names[i]).report(bus.Result{Stint: "s", Totals: totals})
+		}
+		for offset := 0; offset < len(names); offset += 2 {
+			var page proto.Leaderboard
+			_, body := r.get(fmt.Sprintf("/api/leaderboard?offset=%d&limit=2", offset))
+			if check(t, json.Unmarshal([]byte(body), &page)); len(page.Players) != 2 || page.More != (offset < 4) {
+				t.Fatalf("from %d: %s", offset, body)
+			}
+			for i, row := range page.Players {
+				var record proto.PlayerRecord
+				_, body := r.get("/api/players/" + url.PathEscape(strings.ToUpper(row.Name)))
+				if check(t, json.Unmarshal([]byte(body), &record)); row.Name != names[offset+i] || row.Rank != offset+i+1 || record != row {
+					t.Errorf("place %d is %+v, and its record %+v", offset+i+1, row, record)
+				}
+			}
+		}
+	})
+}
+
+func TestFailuresAreJSON(t *testing.T) {
+	t.Parallel()
+	r := startRig(t, sqliteFile(t))
+	expect := func(path string, wantStatus int, wantCode proto.Code) {
+		var fault proto.Error
+		if status, body := r.get(path); json.Unmarshal([]byte(body), &fault) != nil || status != wantStatus || fault.Code != wantCode {
+			t.Errorf("%s: %d %s", path, status, body)
+		}
+	}
+	for _, query := range []string{"limit=0", "limit=101", "limit=", "offset=-1", "offset=1e3", "offset=1000001"} {
+		expect("/api/leaderboard?"+query, http.StatusBadRequest, proto.CodeBadPacket)
+	}
+	for _, name := range []string{"nobody", "", "%00%ff", strings.Repeat("x", 10_000)} {
+		expect("/api/players/"+name, http.StatusNotFound, proto.CodeNoSuchPlayer)
+	}
+	r.stop()
+	expect("/api/leaderboard", http.StatusServiceUnavailable, proto.CodeServiceDown)
+	expect("/api/players/Ann", http.StatusServiceUnavailable, proto.CodeServiceDown)
+}
+
+// BenchmarkLeaderboard goes from the HTTP handler over the bus to a database of 100,000 accounts, and back.
+func BenchmarkLeaderboard(b *testing.B) {
+	for _, kind := range []string{"SQLite", "PostgreSQL"} {
+		b.Run(kind, func(b *testing.B) {
+			r := startRig(b, databases[kind](b))
+			r.database.exec(b, `INSERT INTO accounts (player, name, name_key, password, login, kills, deaths)
+				WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 99999)
+				SELECT 'player-'||i, 'Gopher'||i, 'gopher'||i, '`+hashPassword(password)+`', 1, 100000 / (1 + i * 7919 % 100003), i % 97 FROM n`)
+			r.register("last").report(bus.Result{Stint: "s", Totals: bus.Totals{Deaths: 1000}})
+			if store.IsPostgres(string(r.database)) {
+				r.database.exec(b, `VACUUM ANALYZE`) // as autovacuum soon would
+			}
+			for _, path := range []string{"leaderboard", "leaderboard?limit=100", "leaderboard?offset=50000", "leaderboard?offset=99980", "players/last"} {
+				b.Run(strings.ReplaceAll(path, "/", ":"), func(b *testing.B) {
+					for b.Loop() {
+						if status, body := r.get("/api/" + path); status != http.StatusOK || !strings.Contains(body, `"rank"`) {
+							b.Fatal(status, body)
+						}
+					}
+				})
+			}
+		})
+	}
+}
+
+func BenchmarkHash(b *testing.B) {
+	for b.Loop() {
+		realCosts.hash(password, make([]byte, saltBytes))
+	}
+}
