@@ -64,18 +64,29 @@ func with(list []proto.Named, speaker proto.Named) []proto.Named {
 	return list[max(0, len(list)-proto.MaxListed):]
 }
 
-// rename follows a login or logout, of a listener or of a speaker. An account stays muted when its player logs out.
-func (m *mutes) rename(former string, to proto.Named) {
-	for _, speaker := range m.lists[former] {
-		if speaker.Player != to.Player {
+// rename follows a login or logout, of a listener or of a speaker.
+// A guest ends when it logs in, but an account comes back, so after a logout its mutes stay too.
+func (m *mutes) rename(former string, to proto.Named, login bool) {
+	list := m.lists[former]
+	if login {
+		m.set(former, nil)
+	}
+	for _, speaker := range without(list, to.Player) {
+		if m.hasSpaceFor(to.Player) {
 			m.set(to.Player, with(m.lists[to.Player], speaker))
 		}
 	}
 	for _, listener := range slices.Collect(maps.Keys(m.deafTo[former])) {
-		if listener != to.Player {
-			m.set(listener, with(m.lists[listener], to))
+		list := m.lists[listener]
+		if login {
+			list = without(list, former)
 		}
+		m.set(listener, without(with(list, to), listener))
 	}
+}
+
+func (m *mutes) hasSpaceFor(listener string) bool {
+	return m.lists[listener] != nil || len(m.lists) < maxLists
 }
 
 func (m *mutes) follow(c social.Change, now time.Time) {
@@ -112,6 +123,9 @@ func (s *server) mute(r *social.Request, now time.Time) ([]byte, error) {
 	if err := proto.DecodeMap(r.Body, &mute); err != nil {
 		return nil, err
 	}
+	if !s.mutes.loaded && r.MayWait(social.Long) {
+		return nil, social.ErrWait
+	}
 	listener := r.Identity.Player
 	if r.Type != proto.TypeMutes {
 		if mute.Player == "" || len(mute.Player) > maxPlayer || mute.Player == listener {
@@ -120,14 +134,9 @@ func (s *server) mute(r *social.Request, now time.Time) ([]byte, error) {
 		if _, err := s.host.Sender(r); err != nil {
 			return nil, err
 		}
-		if !s.mutes.loaded && r.MayWait(social.Long) {
-			return nil, social.ErrWait
-		}
 		if !s.mutes.loaded {
 			return nil, proto.Errorf(proto.CodeServiceDown, "the chat server cannot store mutes just now; try again in a moment")
 		}
-	} else if !s.mutes.loaded && r.MayWait(social.Long) {
-		return nil, social.ErrWait
 	}
 	if err := s.allowErrand(r, now); err != nil {
 		return nil, err
@@ -135,7 +144,7 @@ func (s *server) mute(r *social.Request, now time.Time) ([]byte, error) {
 	switch list := s.mutes.lists[listener]; {
 	case r.Type == proto.TypeUnmute:
 		s.mutes.set(listener, without(list, mute.Player))
-	case r.Type == proto.TypeMute && list == nil && len(s.mutes.lists) >= maxLists:
+	case r.Type == proto.TypeMute && !s.mutes.hasSpaceFor(listener):
 		return nil, proto.Errorf(proto.CodeRefused, "the chat server holds the mutes of %d players already; try again later", maxLists)
 	case r.Type == proto.TypeMute:
 		s.mutes.set(listener, with(list, proto.Named{Player: mute.Player, Name: s.host.Presence.Find(mute.Player).Status().Name}))

@@ -39,6 +39,7 @@ type Status struct {
 	Room        proto.ServerID
 	Name        string
 	Online, Bot bool
+	Account     bool
 }
 
 // Status may be called on nil.
@@ -46,7 +47,7 @@ func (s *Seat) Status() Status {
 	if s == nil {
 		return Status{}
 	}
-	return Status{Room: s.Room, Name: s.Named().Name, Online: !s.Held, Bot: s.Bot}
+	return Status{Room: s.Room, Name: s.Named().Name, Online: !s.Held, Bot: s.Bot, Account: s.Account}
 }
 
 // Change is a player's new Status.
@@ -202,7 +203,7 @@ func (p *Presence) settle(lost bool) (changes []Change) {
 		if len(seats) == 0 {
 			delete(p.seats, c.Player)
 		}
-		if c.After, c.Lost = p.Find(c.Player).Status(), lost; c.After != c.Before {
+		if c.After, c.Lost = p.Find(c.Player).Status(), lost; c.After != c.Before || c.Former != "" {
 			changes = append(changes, c)
 		}
 	}
