@@ -1,0 +1,137 @@
+package worldtest
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/gopherwar/gopherwar/cmd/internal/testserver"
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/client"
+)
+
+func gopherOf(w *client.World, player string) *proto.Entered {
+	for _, g := range w.Gophers {
+		if g.Player == player {
+			return g
+		}
+	}
+	return nil
+}
+
+// sees waits until the person sees the other's gopher at x, 300, and returns its life.
+func (p *person) sees(other *person, x int) (life uint16) {
+	p.w.t.Helper()
+	p.await(other.name, func(w *client.World) bool {
+		g := gopherOf(w, other.id)
+		if g != nil {
+			life = g.Life
+		}
+		return g != nil && int(g.X) == x && g.Y == 300
+	})
+	return life
+}
+
+// hit fires a bomb from 200, 300 to the right, and waits until it has hit the target, which stands at x.
+func (p *person) hit(target *person, x int) {
+	p.w.t.Helper()
+	target.Move(x, 300)
+	life := p.sees(target, x)
+	p.Fire(proto.Bomb, proto.Right, 200, 300)
+	p.await("a hit on "+target.name, func(w *client.World) bool { return gopherOf(w, target.id).Life == life-1 })
+}
+
+// shootPast checks that a bomb flies through a mate, and hits the one behind.
+func (p *person) shootPast(mate, target *person) {
+	p.w.t.Helper()
+	mate.Move(400, 300)
+	life := p.sees(mate, 400)
+	if p.hit(target, 600); p.sees(mate, 400) != life {
+		p.w.t.Fatalf("%s has hit its mate %s", p.name, mate.name)
+	}
+}
+
+func TestAPartyLasts(t *testing.T) {
+	w := start(t, "[rules]\nmaxLife = 20\n")
+	ann, bob, cat := w.enter("Ann", 1, 200), w.enter("Bob", 1, 400), w.enter("Cat", 1, 600)
+	ann.recruit(bob)
+	w.Kill("zone") // at once: what was announced has been stored
+	ann.shootPast(bob, cat)
+
+	// A member's own shot still hits it.
+	ann.Fire(proto.Bomb, proto.Down, 1000, 300)
+	ann.Move(1000, 800)
+	ann.await("its own bomb", func(w *client.World) bool { return w.Me().Life == 19 })
+
+	bob.goTo(2)
+	w.wantParty("Ann*@1 Bob@2", ann, bob)
+	ann.goTo(2)
+	cat.goTo(2)
+	bob.drop()
+	ann.register("Annie")
+	w.wantParty("Annie*@2 Bob@2", ann, bob)
+	ann.shootPast(bob, cat)
+
+	for _, child := range []string{"gmsvr2", "relaysvr"} {
+		before := []int{len(ann.snapshots()), len(bob.snapshots()), len(cat.snapshots())}
+		w.Kill(child)
+		for i, p := range []*person{ann, bob, cat} {
+			testserver.Until(t, "a new welcome", func() bool { return len(p.snapshots()) > before[i] })
+		}
+		ann.shootPast(bob, cat)
+	}
+	w.Kill("bus")
+	w.Kill("zone")
+	bob.insist(client.Party(proto.OpShow, ""), proto.TypeParty)
+	w.wantParty("Annie*@2 Bob@2", ann, bob)
+	for _, view := range heard[proto.Party](bob, proto.TypeParty) {
+		if len(view.Members) != 2 {
+			t.Errorf("meanwhile Bob was told %+v", view)
+		}
+	}
+
+	ann.identify(client.Logout(), proto.TypeLoggedOut)
+	ann.recruit(cat)
+	w.wantParty(ann.name+"*@2 Bob@2 Cat@2", ann, bob, cat)
+	ann.send(client.Party(proto.OpKick, cat.id), client.Party(proto.OpLeave, ""))
+	w.wantParty("", ann, bob, cat)
+	if notice := last[proto.Notice](cat, proto.TypeNotice); notice.Event != proto.EventKicked || notice.Player != ann.id {
+		t.Errorf("Cat was told %+v", notice)
+	}
+	ann.hit(bob, 400)
+}
+
+func TestTravel(t *testing.T) {
+	w := start(t, "[room.2]\ncapacity = 3\n")
+	ann, bob, cat, local := w.enter("Ann", 1, 200), w.enter("Bob", 1, 400), w.enter("Cat", 1, 1500), w.enter("Local", 2, 1500)
+	ann.hit(bob, 400)
+	ann.recruit(bob, cat)
+	bob.refused(proto.CodeNotLeader, client.Travel(2))
+	told := func(p *person, code proto.Code) {
+		t.Helper()
+		w.until(string(code), func() string { return string(last[proto.Error](p, proto.TypeError).Code) })
+	}
+	ann.send(client.Travel(9))
+	told(ann, proto.CodeUnknownServer)
+
+	ann.send(client.Travel(2))
+	w.wantParty("Ann*@2 Bob@2 Cat@2", ann, bob, cat)
+	watching := 0
+	for p, life := range map[*person]uint16{ann: 5, bob: 4, cat: 5} {
+		testserver.Until(t, "a second snapshot", func() bool { return len(p.snapshots()) == 2 })
+		if !slices.Contains(heard[proto.Notice](p, proto.TypeNotice), proto.Notice{Event: proto.EventTravel, Player: ann.id, Name: "Ann", Room: 2}) {
+			t.Errorf("%s was not told of the travel", p.name)
+		}
+		if playsOn := p.snapshots()[1]; !playsOn {
+			watching++
+			told(p, proto.CodeRoomFull)
+			continue
+		}
+		local.await(p.name+" as it was", func(w *client.World) bool {
+			g := gopherOf(w, p.id)
+			return g != nil && g.Name == p.name && g.Life == life
+		})
+	}
+	if watching != 1 {
+		t.Errorf("%d of three watch, and there was space for two", watching)
+	}
+}
