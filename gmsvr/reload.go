@@ -18,5 +18,6 @@ func (r *room) reload(settings Settings) {
 	if rules != r.world.Rules() || settings.Skills != old.Skills || settings.SkillRules != old.SkillRules {
 		r.reform(rules)
 	}
+	r.world.Unranked = rules != settings.Rules
 	r.log.Info("took new settings")
 }

@@ -87,6 +87,8 @@ func (r *room) loop(ctx context.Context) {
 		case settings := <-r.config.Reload:
 			r.reload(settings)
 			r.turn(time.Now(), nil)
+		case answer := <-r.config.Inquiries:
+			answer <- r.appendSeats(nil)
 		case <-timer.C:
 			r.turn(time.Now(), nil)
 		case <-ctx.Done():

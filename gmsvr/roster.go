@@ -47,10 +47,15 @@ func (r *room) publishWholeRoster() {
 	if empty := len(r.seats.byPlayer) == 0; empty && r.roster.wasEmpty || r.config.Bus == nil || !r.live {
 		return
 	}
-	for _, s := range r.seats.byPlayer {
-		r.roster.changes.Players = append(r.roster.changes.Players, s.presentAtPlace())
-	}
+	r.roster.changes.Players = r.appendSeats(r.roster.changes.Players)
 	r.publishRoster(true)
+}
+
+func (r *room) appendSeats(seats []bus.Present) []bus.Present {
+	for _, s := range r.seats.byPlayer {
+		seats = append(seats, s.presentAtPlace())
+	}
+	return seats
 }
 
 // NATS takes a megabyte by default, and a seat is at most some 200 bytes.

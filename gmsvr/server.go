@@ -44,6 +44,8 @@ type Config struct {
 	Settings    Settings
 	// Reload, if not nil, brings new settings while the room runs. Bad ones change nothing.
 	Reload <-chan Settings
+	// Inquiries, if not nil, brings channels that are each sent the room's seats. They must have space for the answer.
+	Inquiries <-chan chan<- []bus.Present
 	// Metrics, if not nil, gets the room's metrics.
 	Metrics prometheus.Registerer
 	// Bus, if not nil, connects the room to the save, chat and zone servers. The room never waits for it.

@@ -37,7 +37,8 @@ func (r *room) endStint(s *seat, releaseBag bool) {
 		return
 	}
 	result := s.result()
-	if result.Bag.Release = true; !releaseBag {
+	// A departure may still fail, so until the player has arrived its bag is stored, though not released.
+	if result.Bag.Release = releaseBag; !releaseBag && (s.Arrived || s.Lease.Version == 0) {
 		result.Bag = bus.Bag{}
 	}
 	r.owe(result)
