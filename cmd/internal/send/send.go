@@ -46,6 +46,7 @@ type exchange struct {
 	conn     *client.Conn
 	replied  chan struct{} // closed at the first reply
 	badLines atomic.Int64
+	echoing  atomic.Bool // a move, jump or skill has been sent
 
 	pace *rate.Limiter // sendAll only
 	sent int           // sendAll only
@@ -118,6 +119,9 @@ func (e *exchange) send(ctx context.Context, requests []proto.Request) error {
 		if err := e.pace.Wait(ctx); err != nil {
 			return err
 		}
+		if r.Type.IsFixed() {
+			e.echoing.Store(true)
+		}
 		if err := e.conn.Send(r); err != nil {
 			return err
 		}
@@ -130,7 +134,7 @@ func (e *exchange) send(ctx context.Context, requests []proto.Request) error {
 func (e *exchange) listen(ctx context.Context) (refusal error) {
 	var line []byte
 	for heard := 0; ; heard++ {
-		p, err := e.conn.Receive(ctx)
+		p, err := e.receive(ctx)
 		switch {
 		case err == nil:
 		case ctx.Err() != nil:
@@ -149,6 +153,17 @@ func (e *exchange) listen(ctx context.Context) (refusal error) {
 		}
 		if p.Type == proto.TypeError && refusal == nil {
 			refusal = errors.New("the server answered: " + proto.Describe(p))
+		}
+	}
+}
+
+// receive skips room 1's moves, which every new TCP connection overhears, unless the user follows or takes part.
+// They would bury the answer to a rooms or a login.
+func (e *exchange) receive(ctx context.Context) (proto.Packet, error) {
+	for {
+		p, err := e.conn.Receive(ctx)
+		if err != nil || p.Type != proto.TypeMove || e.Follow || e.echoing.Load() {
+			return p, err
 		}
 	}
 }

@@ -66,6 +66,14 @@ func TestSend(t *testing.T) {
 	})
 }
 
+func TestAnswersAreNotBuriedInRoom1sMoves(t *testing.T) {
+	t.Parallel()
+	s := testserver.Start(t, "--rooms", "1")
+	testserver.Launch(t, "bots", "--to", s.TCP, "--count", "3")
+	testserver.Launch(t, "send", "--to", s.TCP, "--follow").WaitLog("# mv id=")
+	tryAll(t, s.TCP, map[string]trial{"whoami": {args: []string{"whoami"}, stdout: "^0121[^\n]*# loggedout [^\n]*\n$"}})
+}
+
 func TestSendVerifiesCertificates(t *testing.T) {
 	t.Parallel()
 	cert, key := testserver.Certificate(t, "game")
