@@ -36,10 +36,18 @@ func TestTheManualsHexIsWhatItsCommentsSay(t *testing.T) {
 			continue
 		}
 		typed, _ := ParseHexLine([]byte(line), SafeBody)
-		if meant, err := ParseLine(comment, 1); err != nil || !sameRequests(typed, meant) {
+		if meant, err := ParseLine(comment, roomOf(typed)); err != nil || !sameRequests(typed, meant) {
 			t.Errorf("%q should be %s (%v)", line, hexOf(meant), err)
 		}
 	}
+}
+
+// roomOf returns the room that an example's hex is for.
+func roomOf(typed []Request) ServerID {
+	if len(typed) == 0 || !typed[0].Server.IsRoom() {
+		return FirstRoom
+	}
+	return typed[0].Server
 }
 
 func TestTheManualListsEveryPacketAndRule(t *testing.T) {

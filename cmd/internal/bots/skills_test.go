@@ -39,13 +39,15 @@ func (r *ring) underFire() (shots int) {
 func TestABotGuardsAndAimsWithinTheCooldownsButNotAlways(t *testing.T) {
 	r := newSkilledRing(1, 900, 500)
 	shots := r.underFire()
-	for skill, cooldown := range map[proto.SkillID]time.Duration{proto.SkillHop: 3, proto.SkillShield: 10, proto.SkillAimedShot: 5} {
+	for skill, cooldown := range map[proto.SkillID]time.Duration{
+		proto.SkillHop: 3 * time.Second, proto.SkillShield: 10 * time.Second, proto.SkillAimedShot: 5 * time.Second,
+	} {
 		times := r.uses(skill)
 		if len(times) < 2 || len(times) > shots/4 {
 			t.Errorf("skill %d was used %d times against %d shots", skill, len(times), shots)
 		}
 		for i := 1; i < len(times); i++ {
-			if times[i]-times[i-1] <= cooldown*time.Second {
+			if times[i]-times[i-1] <= cooldown {
 				t.Errorf("skill %d was used at %v", skill, times)
 			}
 		}

@@ -245,7 +245,7 @@ func TestSkillsDoNothingForThoseOutOfTheFight(t *testing.T) {
 		"dead":      func(_ *arena, g *Gopher) { g.Life = 0 },
 		"away":      func(_ *arena, g *Gopher) { g.Away = true },
 		"withdrawn": (*arena).Withdraw,
-		"no skills": func(a *arena, _ *Gopher) { a.World.skills = nil },
+		"no skills": func(a *arena, _ *Gopher) { a.skills = nil },
 	} {
 		a := newSkilledArena(t)
 		ann := a.spawn(100, 100)
@@ -274,4 +274,23 @@ func TestTheTableFitsWhatAGopherKeeps(t *testing.T) {
 	if skills := len(skillTable(proto.DefaultSkillRules())); skills > maxSkills || len(itemNames) > len(Bag{}) {
 		t.Errorf("%d skills and %d kinds of item; raise maxSkills or the size of Bag", skills, len(itemNames))
 	}
+}
+
+func TestReformEndsShotsAndEffectsAndFitsBagsAndGround(t *testing.T) {
+	a := newSkilledArena(t)
+	ann := a.spawn(1900, 100)
+	ann.Bag = Bag{3, 1}
+	a.layItems(proto.Firecracker, 1, 1500, 900)
+	a.cast(ann, proto.SkillShield, 0)
+	a.cast(ann, proto.SkillBurst, 0)
+	rules, skills := a.Rules(), *a.SkillRules()
+	rules.Width, skills.BagSize = 500, 2
+	a.Reform(rules, &skills)
+	equal(t, "shots and effects", a.flying+a.effects, 0)
+	equal(t, "bag and ground", [2]Bag{ann.Bag, a.lying()}, [2]Bag{{2, 0}, {1, 1}})
+	equal(t, "places", [2]int16{ann.X, a.Ground().Items[0].X}, [2]int16{500, 500})
+
+	a.Reform(rules, nil)
+	equal(t, "bag and ground without skills", [2]Bag{ann.Bag, a.lying()}, [2]Bag{{2, 0}, {}})
+	equal(t, "ledger", a.Ledger, Ledger{Used: 1, Rotted: 2})
 }
