@@ -63,6 +63,9 @@ func runChaos(t *testing.T, c *cluster, random *rand.Rand, count int) {
 		for _, f := range fights {
 			f.verify()
 		}
+		if c.friends != nil {
+			c.friends.verify()
+		}
 		if t.Failed() {
 			return
 		}

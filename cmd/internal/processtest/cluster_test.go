@@ -25,6 +25,7 @@ type fault struct {
 type cluster struct {
 	tcp, http *proxy // the clients' network
 	faults    []fault
+	friends   *friends // nil without a bus
 }
 
 func newCluster(t *testing.T) *cluster {
@@ -66,6 +67,10 @@ func supervised(t *testing.T, random *rand.Rand) *cluster {
 			freezeFor(s.Child(name(room)), time.Duration(random.Int64N(int64(time.Second))))
 		})
 	}
+	for _, child := range []string{"bus", "save", "chat", "zone"} {
+		c.add("kill "+child, func(proto.ServerID) { s.Kill(child) })
+	}
+	c.friends = makeFriends(t, c)
 	c.add("hang a room", func(room proto.ServerID) { s.Replace(fmt.Sprint("gmsvr", room), testserver.PID.Freeze) })
 	c.add("change the clients' network", func(proto.ServerID) { c.tcp.silence(); c.http.silence() })
 	return c

@@ -169,6 +169,7 @@ func TestRandomPartiesMovesAndKills(t *testing.T) {
 		w.killAndAwait(child, watchers, func() { stir(random, people, 10) })
 		w.settle(watchers, people...)
 		w.until("", func() string { return disagreement(people) })
+		t.Logf("the party of %s is %q", people[0].name, people[0].party())
 	}
 	for _, p := range people {
 		p.insist(client.Party(proto.OpShow, ""), proto.TypeParty)
