@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+	"golang.org/x/time/rate"
 
 	"github.com/gopherwar/gopherwar/proto"
 )
@@ -36,6 +37,9 @@ type Options struct {
 	// URL names one or more NATS servers. If it is empty, the address comes from SetAddress.
 	URL   string
 	Token string
+	// CAFile holds the PEM certificates that vouch for the servers, in place of the system's. CertFile and KeyFile are
+	// this client's own. Either turns TLS on. CredsFile is a NATS user's JWT and seed. All are read at each connection.
+	CAFile, CertFile, KeyFile, CredsFile string
 	// Name is this process's, for NATS's monitoring.
 	Name string
 	Log  *slog.Logger
@@ -81,10 +85,12 @@ func Connect(options Options) (*Conn, error) {
 	}
 	if options.URL == "" {
 		settings = append(settings, nats.SetCustomDialer(dialer{c}))
+	} else {
+		settings = append(settings, c.remoteSettings(options)...)
 	}
 	var err error
 	if c.nats, err = nats.Connect(options.URL, settings...); err != nil {
-		return nil, fmt.Errorf("cannot use the NATS address: %w", err)
+		return nil, fmt.Errorf("cannot use the NATS address or its files: %w", err)
 	}
 	c.loops.Go(c.publishLoop)
 	c.loops.Go(c.receiveLoop)
@@ -93,6 +99,27 @@ func Connect(options Options) (*Conn, error) {
 		return nil, err
 	}
 	return c, nil
+}
+
+// remoteSettings are for servers that may be on other machines, which can vanish without a word or refuse us.
+func (c *Conn) remoteSettings(options Options) []nats.Option {
+	complain := &rate.Sometimes{Interval: 30 * time.Second}
+	settings := []nats.Option{
+		nats.PingInterval(time.Second), // a silent server is left within 3 s
+		nats.ReconnectErrHandler(func(_ *nats.Conn, err error) {
+			complain.Do(func() { c.log.Warn("cannot connect to NATS; still trying", "cause", err) })
+		}),
+	}
+	if options.CAFile != "" {
+		settings = append(settings, nats.RootCAs(options.CAFile))
+	}
+	if options.CertFile != "" || options.KeyFile != "" {
+		settings = append(settings, nats.ClientCert(options.CertFile, options.KeyFile))
+	}
+	if options.CredsFile != "" {
+		settings = append(settings, nats.UserCredentials(options.CredsFile))
+	}
+	return settings
 }
 
 // SetAddress gives the HOST:PORT of a bus that has no fixed URL.

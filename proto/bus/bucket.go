@@ -1,0 +1,40 @@
+package bus
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// replicas is the fewest copies that outlive one server.
+const replicas = 3
+
+// Bucket opens a key-value bucket on disk whose keys last for ttl, and makes it if it is missing.
+// In a cluster it has three replicas, from the first call at which three servers are there. It may wait.
+func (c *Conn) Bucket(ctx context.Context, name string, ttl time.Duration) (jetstream.KeyValue, error) {
+	js, err := jetstream.New(c.nats)
+	if err != nil {
+		return nil, err
+	}
+	clustered := c.nats.ConnectedClusterName() != ""
+	config := jetstream.KeyValueConfig{Bucket: name, TTL: ttl, Storage: jetstream.FileStorage, Replicas: replicas}
+	kv, err := js.KeyValue(ctx, name)
+	switch {
+	case errors.Is(err, jetstream.ErrBucketNotFound):
+		if clustered {
+			kv, err = js.CreateKeyValue(ctx, config)
+			if _, refused := errors.AsType[*jetstream.APIError](err); !refused {
+				return kv, err
+			}
+		}
+		config.Replicas = 1
+		return js.CreateKeyValue(ctx, config)
+	case err == nil && clustered:
+		if status, err := kv.Status(ctx); err == nil && status.Config().Replicas < replicas {
+			_, _ = js.UpdateKeyValue(ctx, config) // with too few servers, it stays as it is
+		}
+	}
+	return kv, err
+}
