@@ -18,7 +18,11 @@ import (
 
 func TestItemsAreNeitherCopiedNorLost(t *testing.T) {
 	seen := map[string]int{}
-	for seed := range uint64(40) {
+	seeds := []uint64{56, 241, 280} // these reach a rare end: a ticket with unsaved items that no room takes
+	for seed := range uint64(20) {
+		seeds = append(seeds, seed)
+	}
+	for _, seed := range seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				e := newEconomy(t, seed)
