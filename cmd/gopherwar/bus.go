@@ -50,6 +50,9 @@ func (c *busCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("--listen: %w", err)
 	}
+	if err := guardPort("--listen", host, c.SecretFile); err != nil {
+		return err
+	}
 	log := logs.New(output, c.level())
 	secret, err := c.findSecret(log)
 	if err != nil {

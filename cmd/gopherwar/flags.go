@@ -21,7 +21,8 @@ type dataFlag struct {
 type serverFlags struct {
 	Config string `placeholder:"FILE" help:"Read the settings from this TOML file; 'gopherwar config' prints one."`
 	dataFlag
-	LogLevel string `placeholder:"LEVEL" default:"info" enum:"debug,info,warn,error" help:"Log from this level up: debug, info (the default), warn or error."`
+	SecretFile string `placeholder:"FILE" help:"Read the secret of the links and the bus from this file. Otherwise it comes from GOPHERWAR_SECRET, or is made up."`
+	LogLevel   string `placeholder:"LEVEL" default:"info" enum:"debug,info,warn,error" help:"Log from this level up: debug, info (the default), warn or error."`
 }
 
 func (f *serverFlags) level() (level slog.Level) {
@@ -44,7 +45,7 @@ func (f *dataFlag) takeDataFolder() (release func(), err error) {
 }
 
 type dbFlag struct {
-	DB string `name:"db" placeholder:"URL" env:"GOPHERWAR_DB" help:"Keep accounts in the PostgreSQL database at this postgres:// URL, and not in the data folder. With a password, use the variable."`
+	DB string `name:"db" placeholder:"URL" help:"Keep accounts in the PostgreSQL database at this postgres:// URL, and not in the data folder. With a password, use the variable."`
 }
 
 func (f *dbFlag) database(dataDir string) (save.Database, error) {
@@ -58,9 +59,8 @@ func (f *dbFlag) database(dataDir string) (save.Database, error) {
 // partFlags are those of a server that a supervisor or a person starts.
 type partFlags struct {
 	serverFlags
-	SecretFile string `placeholder:"FILE" help:"Read the secret of the links and the bus from this file. Otherwise it comes from GOPHERWAR_SECRET, or from the data folder."`
 	// Supervised makes the server take all that it needs from the supervisor's pipe.
-	Supervised bool `hidden:""`
+	Supervised bool `hidden:"" env:"-"`
 }
 
 // openLog returns the queue for a server's log lines.

@@ -2,7 +2,6 @@ package main
 
 import (
 	"crypto/x509"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net/netip"
@@ -18,20 +17,23 @@ import (
 const (
 	defaultHTTPPort = 5000
 	defaultTCPPort  = 4040
+	maxDrain        = 24 * time.Hour
 )
 
 // frontFlags say how the relay faces its clients, under a supervisor or alone.
 type frontFlags struct {
-	HTTP            string   `placeholder:"ADDR" help:"Serve the page and WebSockets on this PORT or HOST:PORT (default: 5000, or the next free port)."`
-	TCP             string   `placeholder:"ADDR" help:"Take binary packets and typed hex on this PORT or HOST:PORT (default: 4040, or the next free port)."`
-	LAN             bool     `help:"Let other devices connect, and print their address with its QR code."`
-	Images          string   `placeholder:"DIR" help:"Replace the pictures with those in this folder: target, bomb, missile, background, gameover."`
-	Classic         string   `placeholder:"DIR" help:"Serve your copy of the original page from this folder, at /classic."`
-	TLSCert         string   `placeholder:"FILE" help:"Speak TLS on both ports, with this PEM certificate chain. A renewed file is picked up."`
-	TLSKey          string   `placeholder:"FILE" help:"The certificate's private key, in PEM."`
-	Origin          []string `placeholder:"URL" help:"Also let pages from these origins open a WebSocket; * allows all."`
-	Proxy           []string `placeholder:"IP" help:"Believe X-Forwarded-For from these addresses or ranges."`
-	PortableSockets bool     `help:"Use a goroutine for each socket, as on macOS and Windows, and never the faster Linux way."`
+	HTTP    string        `placeholder:"ADDR" help:"Serve the page and WebSockets on this PORT or HOST:PORT (default: 5000, or the next free port)."`
+	TCP     string        `placeholder:"ADDR" help:"Take binary packets and typed hex on this PORT or HOST:PORT (default: 4040, or the next free port)."`
+	LAN     bool          `help:"Let other devices connect, and print their address with its QR code."`
+	Images  string        `placeholder:"DIR" help:"Replace the pictures with those in this folder: target, bomb, missile, background, gameover."`
+	Classic string        `placeholder:"DIR" help:"Serve your copy of the original page from this folder, at /classic."`
+	TLSCert string        `placeholder:"FILE" help:"Speak TLS on both ports, with this PEM certificate chain. A renewed file is picked up."`
+	TLSKey  string        `placeholder:"FILE" help:"The certificate's private key, in PEM."`
+	Origin  []string      `placeholder:"URL" help:"Also let pages from these origins open a WebSocket; * allows all."`
+	Proxy   []string      `placeholder:"IP" help:"Believe X-Forwarded-For from these addresses or ranges."`
+	Drain   time.Duration `placeholder:"DURATION" help:"When told to stop, turn unready, and let the clients go one by one over this time, such as 30s (default: at once)."`
+	relayLinkFlag
+	PortableSockets bool `help:"Use a goroutine for each socket, as on macOS and Windows, and never the faster Linux way."`
 }
 
 // frontSetup is the flags and the config, checked.
@@ -42,6 +44,9 @@ type frontSetup struct {
 	Proxies  []netip.Prefix
 	Limits   relaysvr.Limits
 	Portable bool
+	Drain    time.Duration
+	// LinkCA is PEM, and nil for links without TLS.
+	LinkCA []byte
 }
 
 // front is all that the relay needs to face its clients.
@@ -56,8 +61,15 @@ type front struct {
 func (f *frontFlags) open(file config.Config, log *slog.Logger) (*front, error) {
 	opened := &front{frontSetup: frontSetup{
 		Folders: site.Folders{Images: f.Images, Classic: f.Classic},
-		Origins: file.Origins, Proxies: file.Proxies, Limits: file.Limits, Portable: f.PortableSockets,
+		Origins: file.Origins, Proxies: file.Proxies, Limits: file.Limits, Portable: f.PortableSockets, Drain: f.Drain,
 	}}
+	if f.Drain < 0 || f.Drain > maxDrain {
+		return nil, fmt.Errorf("--drain is %v, but must be from 0s to %v", f.Drain, maxDrain)
+	}
+	var err error
+	if opened.LinkCA, err = readAuthorities("--link-ca", f.LinkCA); err != nil {
+		return nil, err
+	}
 	for _, text := range f.Origin {
 		origin, err := config.ParseOrigin(text)
 		if err != nil {
@@ -82,24 +94,18 @@ func (f *frontFlags) open(file config.Config, log *slog.Logger) (*front, error) 
 }
 
 func (o *front) readCertificate(certFile, keyFile string, log *slog.Logger) error {
-	switch {
-	case certFile == "" && keyFile == "":
-		return nil
-	case certFile == "" || keyFile == "":
-		return errors.New("--tls-cert and --tls-key go together; give both or neither")
-	}
-	pair, err := certificate.Read(certFile, keyFile)
-	if err != nil {
-		return fmt.Errorf("--tls-cert and --tls-key must name files that can be read: %w", err)
+	pair, err := readPair("--tls", certFile, keyFile)
+	if pair == nil {
+		return err
 	}
 	cert, err := pair.Parse()
 	if err != nil {
-		return fmt.Errorf("--tls-cert and --tls-key: %w", err)
+		return err
 	}
 	if expiry := cert.Leaf.NotAfter; time.Now().After(expiry) {
 		log.Warn("clients will refuse the certificate until you renew it", "file", certFile, "expired", expiry.Format(time.DateOnly))
 	}
-	o.TLS, o.leaf = &pair, cert.Leaf
+	o.TLS, o.leaf = pair, cert.Leaf
 	return nil
 }
 

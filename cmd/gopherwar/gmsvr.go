@@ -2,40 +2,45 @@ package main
 
 import (
 	"context"
+	"crypto/tls"
 	"fmt"
 	"io"
-	"math"
 	"net"
-	"strconv"
+	"os"
 	"time"
 
+	"github.com/gopherwar/gopherwar/cmd/internal/cluster"
 	"github.com/gopherwar/gopherwar/cmd/internal/config"
-	"github.com/gopherwar/gopherwar/cmd/internal/listen"
 	"github.com/gopherwar/gopherwar/cmd/internal/logs"
 	"github.com/gopherwar/gopherwar/gmsvr"
 	"github.com/gopherwar/gopherwar/proto"
 )
 
-const (
-	linkHost = "127.0.0.1"
-	// linkPortBase plus a room's id is its port, so that parts run by hand find each other with no flags.
-	linkPortBase = 4100
-)
+// restoreWaitAfterDeath lets a relay miss one announcement, since its NATS server may have died with the room.
+const restoreWaitAfterDeath = 700 * time.Millisecond
 
 type gmsvrCmd struct {
 	ID   string `required:"" placeholder:"N" help:"The room's server id, from 1."`
-	Link string `placeholder:"ADDR" help:"Take links from relays on this PORT or HOST:PORT (default: 127.0.0.1, port 4100 + N)."`
+	Link string `placeholder:"ADDR" help:"Take links from relays on this PORT or HOST:PORT (default: 127.0.0.1, port 4100 + N, or with --nats a free one)."`
+	roomLinkFlags
 	memberFlags
+}
+
+// roomSetup is what a room is told.
+type roomSetup struct {
+	Settings gmsvr.Settings
+	Link     linkSetup
 }
 
 func (*gmsvrCmd) Help() string {
 	return `Start it before or after the relay. Players stay connected while it is restarted.
+With --nats, relays find it by themselves, and a second process with its id stands by to take over.
 
 Examples:
 
 	gopherwar gmsvr --id 1
 	gopherwar gmsvr --id 2 --config my.toml
-	gopherwar gmsvr --id 5 --link 10.0.0.7:4105 --secret-file secret`
+	gopherwar gmsvr --id 5 --link 10.0.0.7:4105 --secret-file secret --nats nats://10.0.0.7:4222`
 }
 
 func (c *gmsvrCmd) Run(ctx context.Context) error {
@@ -45,62 +50,83 @@ func (c *gmsvrCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("--id: %w", err)
 	}
-	room := gmsvr.Config{ID: id, Incarnation: uint64(time.Now().UnixMilli())}
 	if c.Supervised {
-		return runSupervisedRoom(ctx, room, output)
+		return runSupervisedRoom(ctx, id, output)
 	}
 
 	file, err := config.Load(c.Config)
 	if err != nil {
 		return err
 	}
+	if c.Link == "" && c.NATS != "" { // so that a standby can run beside the holder
+		c.Link = "0"
+	}
 	addr, err := linkAddress(id, c.Link)
 	if err != nil {
 		return fmt.Errorf("--link: %w", err)
 	}
-	link, err := listen.Open(listen.Request{Flag: "--link", Addr: addr})
-	if err != nil {
+	setup := roomSetup{Settings: file.Room(id)}
+	if setup.Link, err = c.linkAt(addr, c.SecretFile, c.NATS != ""); err != nil {
 		return err
 	}
-	defer link.Close()
 	part, err := c.startByHand(roomName(id), logs.New(output, c.level()))
 	if err != nil {
 		return err
 	}
 	defer part.close()
-	room.Log, room.Secret, room.Bus = part.log, part.secret, part.bus
-	room.Listener, room.Settings, room.RestoreWait = link.Listeners[0], file.Room(id), gmsvr.DefaultRestoreWait
-	fmt.Printf("Room %d takes links from relays on %s. Ctrl-C stops it.\n", id, room.Listener.Addr())
-	return gmsvr.Run(ctx, room)
+	return part.runRoom(ctx, gmsvr.Config{ID: id}, setup, func(addr net.Addr) {
+		fmt.Printf("Room %d takes links from relays on %s. Ctrl-C stops it.\n", id, addr)
+	})
 }
 
-func runSupervisedRoom(ctx context.Context, room gmsvr.Config, output io.Writer) error {
-	part, err := startSupervised(roomName(room.ID), output, &room.Settings)
+func runSupervisedRoom(ctx context.Context, id proto.ServerID, output io.Writer) error {
+	var setup roomSetup
+	part, err := startSupervised(roomName(id), output, &setup)
 	if err != nil {
 		return err
 	}
 	defer part.close()
-	link, err := listen.Open(listen.Request{Flag: "--link", Addr: linkHost + ":0"})
+	return part.runRoom(part.watch(ctx, nil), gmsvr.Config{ID: id}, setup, func(addr net.Addr) { part.parent.Ready(setup.Link.announced(addr)) })
+}
+
+// runRoom completes the config, and serves the room whenever this process holds it. A standby keeps its port.
+func (p *part) runRoom(ctx context.Context, room gmsvr.Config, setup roomSetup, listening func(net.Addr)) (err error) {
+	room.Log, room.Secret, room.Bus, room.Settings = p.log, p.secret, p.bus, setup.Settings
+	var encryption *tls.Config
+	if setup.Link.TLS != nil {
+		if encryption, err = setup.Link.TLS.Serve(p.log); err != nil {
+			return err
+		}
+	}
+	listener, err := listenForLinks(setup.Link.Addr)
 	if err != nil {
 		return err
 	}
-	room.Listener, room.Log, room.Secret, room.Bus, room.Heartbeat = link.Listeners[0], part.log, part.secret, part.bus, part.parent.Heartbeat
-	part.parent.Ready(room.Listener.Addr().String())
-	return gmsvr.Run(part.watch(ctx, nil), room)
+	addr := listener.Addr()
+	listening(addr)
+
+	candidate := cluster.Candidate{Post: cluster.RoomPost(room.ID), Addr: setup.Link.announced(addr)}
+	if machine, err := os.Hostname(); err == nil { // whoever had this port is gone
+		candidate.Lineage = fmt.Sprint(machine, " ", addr, " ", candidate.Addr)
+	}
+	return p.hold(ctx, candidate, func(held context.Context, term cluster.Term) error {
+		room.Listener, room.Incarnation, room.Heartbeat, room.RestoreWait = listener, term.Number, term.Heartbeat, p.restoreWait(term)
+		if encryption != nil {
+			room.Listener = tls.NewListener(listener, encryption)
+		}
+		if err = gmsvr.Run(held, room); err == nil && ctx.Err() == nil {
+			listener, err = listenForLinks(addr.String())
+		}
+		return err
+	})
 }
 
-// linkAddress completes what a person gave as a room's address: nothing, a port, or a host and a port.
-func linkAddress(id proto.ServerID, given string) (string, error) {
-	if given == "" {
-		port := linkPortBase + int(id)
-		if port > math.MaxUint16 {
-			return "", fmt.Errorf("room %d has no default port; give its address", id)
-		}
-		given = strconv.Itoa(port)
+func (p *part) restoreWait(term cluster.Term) time.Duration {
+	switch {
+	case term.Abrupt:
+		return restoreWaitAfterDeath
+	case p.parent != nil && p.cluster == nil: // there is one relay
+		return 0
 	}
-	host, port, err := listen.Split(given, linkHost)
-	if host == "localhost" { // a room has one listener
-		host = linkHost
-	}
-	return net.JoinHostPort(host, strconv.Itoa(port)), err
+	return gmsvr.DefaultRestoreWait
 }

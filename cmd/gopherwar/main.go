@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"strconv"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -35,7 +36,20 @@ const (
 
 func main() { os.Exit(run(os.Args[1:])) }
 
+// variablePrefix, an underscore and a flag's name make the environment variable that stands in for the flag.
+const variablePrefix = "GOPHERWAR"
+
+// unsetVariables unsets those of our environment variables whose value is unwanted.
+func unsetVariables(unwanted func(value string) bool) {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(strings.ToUpper(name), variablePrefix+"_") && unwanted(value) {
+			_ = os.Unsetenv(name) // it is set, so its name is good
+		}
+	}
+}
+
 func run(args []string) int {
+	unsetVariables(func(value string) bool { return value == "" })
 	command, err := newParser().Parse(args)
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "gopherwar: %v\nAdd --help to see the flags, with examples.\n", err)
@@ -61,6 +75,7 @@ func newParser() *kong.Kong {
 		kong.Description("Gopher War: a multiplayer game, and the relay and rooms that serve it."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Help(printHelp),
+		kong.DefaultEnvars(variablePrefix),
 		kong.Vars{"rooms": strconv.Itoa(defaultRooms)},
 	)
 }

@@ -31,8 +31,20 @@ func TestEveryCommandHasExamplesThatParse(t *testing.T) {
 	}
 }
 
+func TestEveryFlagHasItsVariable(t *testing.T) {
+	for _, command := range newParser().Model.Children {
+		for _, flag := range command.Flags {
+			want := "GOPHERWAR_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+			if !flag.Hidden && !slices.Equal(flag.Envs, []string{want}) {
+				t.Errorf("%s --%s has the variables %q", command.Name, flag.Name, flag.Envs)
+			}
+		}
+	}
+}
+
 func TestRelayAndRoomsAgreeOnAddresses(t *testing.T) {
 	type rooms = map[proto.ServerID]string
+	clustered := memberFlags{natsFlags: natsFlags{NATS: "nats://127.0.0.1"}}
 	for _, c := range []struct {
 		flags relaysvrCmd
 		want  rooms
@@ -40,6 +52,8 @@ func TestRelayAndRoomsAgreeOnAddresses(t *testing.T) {
 		{relaysvrCmd{}, rooms{1: "127.0.0.1:4101", 2: "127.0.0.1:4102", 3: "127.0.0.1:4103", 4: "127.0.0.1:4104"}},
 		{relaysvrCmd{Room: []string{"7=rooms.example:9", "8=9000"}}, rooms{7: "rooms.example:9", 8: "127.0.0.1:9000"}},
 		{relaysvrCmd{Rooms: new(2), Room: []string{"2=[::1]:9"}}, rooms{1: "127.0.0.1:4101", 2: "[::1]:9"}},
+		{relaysvrCmd{memberFlags: clustered}, rooms{}},
+		{relaysvrCmd{Rooms: new(2), Room: []string{"2=9"}, memberFlags: clustered}, rooms{1: "", 2: "127.0.0.1:9"}},
 		{relaysvrCmd{Rooms: new(0)}, nil},
 		{relaysvrCmd{Room: []string{"2="}}, nil},
 		{relaysvrCmd{Room: []string{"2=host"}}, nil},

@@ -5,15 +5,13 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"io"
 	"log/slog"
-	"net/url"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
+	"github.com/gopherwar/gopherwar/cmd/internal/cluster"
 	"github.com/gopherwar/gopherwar/cmd/internal/logs"
 	"github.com/gopherwar/gopherwar/cmd/internal/secret"
 	"github.com/gopherwar/gopherwar/cmd/internal/supervisor"
@@ -27,50 +25,47 @@ const (
 	lookEvery = 250 * time.Millisecond
 )
 
-type natsFlag struct {
-	NATS string `name:"nats" placeholder:"URL" env:"GOPHERWAR_NATS" help:"Use these NATS servers, with JetStream, as the bus; separate several with commas. With a password, use the variable."`
-}
-
-// checkNATS does not quote the URL, as the NATS client's errors would, since it may hold a password.
-func (f *natsFlag) checkNATS() error {
-	for text := range strings.SplitSeq(f.NATS, ",") {
-		u, err := url.Parse(strings.TrimSpace(text))
-		if f.NATS != "" && (err != nil || u.Hostname() == "" || !slices.Contains([]string{"nats", "tls", "ws", "wss"}, u.Scheme)) {
-			return errors.New("--nats is not a NATS URL; write it like nats://HOST:4222, nats://TOKEN@HOST:4222 or tls://USER:PASSWORD@HOST:4222")
-		}
-	}
-	return nil
-}
-
 // memberFlags are those of a part that uses the bus.
 type memberFlags struct {
 	partFlags
-	natsFlag
+	natsFlags
 }
 
 // partSetup is what a supervised part is told.
 type partSetup struct {
-	Secret, NATS string
-	LogLevel     slog.Level
+	Secret string
+	NATS   natsFlags
+	// Lineage is shared by the children of one run of the supervisor.
+	Lineage  string
+	LogLevel slog.Level
 	// Own is what only this kind of part needs.
 	Own any
 }
 
 // part is what ties a relay, room or service to the others.
 type part struct {
-	secret string
-	log    *slog.Logger
-	bus    *bus.Conn
-	parent *supervisor.Parent // nil if it runs by hand
-	close  func()
+	secret  string
+	log     *slog.Logger
+	bus     *bus.Conn
+	parent  *supervisor.Parent // nil if it runs by hand
+	cluster *cluster.Member    // nil without --nats
+	lineage string
+	close   func()
 }
 
 func connectPart(name string, setup partSetup, log *slog.Logger) (*part, error) {
-	conn, err := bus.Connect(bus.Options{URL: setup.NATS, Token: busToken(setup.Secret), Name: "gopherwar " + name, Log: log})
+	conn, err := bus.Connect(bus.Options{
+		URL: setup.NATS.NATS, Token: busToken(setup.Secret), Name: "gopherwar " + name, Log: log,
+		CAFile: setup.NATS.NATSCA, CertFile: setup.NATS.NATSCert, KeyFile: setup.NATS.NATSKey, CredsFile: setup.NATS.NATSCreds,
+	})
 	if err != nil {
 		return nil, err
 	}
-	return &part{secret: setup.Secret, log: log, bus: conn, close: conn.Close}, nil
+	p := &part{secret: setup.Secret, log: log, bus: conn, lineage: setup.Lineage, close: conn.Close}
+	if setup.NATS.NATS != "" {
+		p.cluster = &cluster.Member{Bus: conn, Secret: setup.Secret, Log: log}
+	}
+	return p, nil
 }
 
 // busToken does not give the secret away: NATS sends its token in the clear. Credentials in a URL outweigh it.
@@ -117,7 +112,7 @@ func (p *part) readyWithBus() {
 	p.parent.Ready("")
 }
 
-func (f *partFlags) findSecret(log *slog.Logger) (string, error) {
+func (f *serverFlags) findSecret(log *slog.Logger) (string, error) {
 	found, source, err := secret.Find(f.SecretFile, f.Data)
 	if err == nil {
 		log.Info("links use the secret", "from", source)
@@ -133,7 +128,7 @@ func (f *memberFlags) startByHand(name string, log *slog.Logger) (*part, error) 
 	if err != nil {
 		return nil, err
 	}
-	p, err := connectPart(name, partSetup{Secret: found, NATS: f.NATS}, log)
+	p, err := connectPart(name, partSetup{Secret: found, NATS: f.natsFlags}, log)
 	if err != nil {
 		return nil, err
 	}

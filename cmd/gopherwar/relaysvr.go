@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -26,7 +25,7 @@ const relayName = "relaysvr"
 
 type relaysvrCmd struct {
 	frontFlags
-	Rooms *int     `placeholder:"N" help:"Route to rooms 1 to N at their default addresses (default: ${rooms}, or none with --room)."`
+	Rooms *int     `placeholder:"N" help:"Route to rooms 1 to N at their default addresses (default: ${rooms}, or none with --room or --nats)."`
 	Room  []string `placeholder:"N=ADDR" help:"Route to room N at this address, which is its --link."`
 	memberFlags
 }
@@ -40,12 +39,14 @@ type relaySetup struct {
 
 func (*relaysvrCmd) Help() string {
 	return `Start it before or after the rooms. It keeps dialling those that are down.
+With --nats it finds the rooms by itself.
 
 Examples:
 
 	gopherwar relaysvr
 	gopherwar relaysvr --rooms 2 --lan
-	gopherwar relaysvr --room 1=10.0.0.7:4101 --room 2=10.0.0.8:4102 --secret-file secret`
+	gopherwar relaysvr --room 1=10.0.0.7:4101 --room 2=10.0.0.8:4102 --secret-file secret
+	gopherwar relaysvr --lan --nats nats://10.0.0.7:4222 --secret-file secret --drain 30s`
 }
 
 func (c *relaysvrCmd) Run(ctx context.Context) error {
@@ -79,7 +80,15 @@ func (c *relaysvrCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	firstRoom := slices.Min(slices.Collect(maps.Keys(rooms)))
+	stop, err := part.followRooms(relay, rooms)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	firstRoom := proto.FirstRoom
+	if known := relay.Rooms().Rooms; len(known) > 0 {
+		firstRoom = known[0].ID
+	}
 	fmt.Print(front.banner("The relay is ready, and links to each room once that runs. Ctrl-C stops it.", firstRoom, c.LAN))
 	return relay.run(ctx)
 }
@@ -88,7 +97,7 @@ func (c *relaysvrCmd) roomAddresses() (rooms map[proto.ServerID]string, err erro
 	switch {
 	case c.Rooms != nil:
 		rooms, err = firstRooms(*c.Rooms)
-	case len(c.Room) == 0:
+	case len(c.Room) == 0 && c.NATS == "":
 		rooms, err = firstRooms(defaultRooms)
 	default:
 		rooms = map[proto.ServerID]string{}
@@ -111,6 +120,9 @@ func (c *relaysvrCmd) roomAddresses() (rooms map[proto.ServerID]string, err erro
 		rooms[id] = addr
 	}
 	for id, given := range rooms {
+		if given == "" && c.NATS != "" { // it will be announced
+			continue
+		}
 		if rooms[id], err = linkAddress(id, given); err != nil {
 			return nil, fmt.Errorf("--room %d: %w", id, err)
 		}
@@ -140,13 +152,19 @@ func runSupervisedRelay(ctx context.Context, output io.Writer) error {
 	if err != nil {
 		return err
 	}
+	part.parent.Drain = setup.Drain
 	ctx = part.watch(ctx, func(name, addr string) {
-		if id, isRoom := ids[name]; isRoom {
+		if id, isRoom := ids[name]; isRoom && part.cluster == nil { // in a cluster, a sibling may be a standby
 			relay.SetRoom(id, addr)
 		}
 	})
+	stop, err := part.followRooms(relay, nil)
+	if err != nil {
+		return err
+	}
+	defer stop()
 	go func() {
-		if relay.awaitRooms(ctx) {
+		if relay.awaitRooms(ctx, setup.Rooms) {
 			part.readyWithBus()
 		}
 	}()
@@ -171,6 +189,7 @@ func newRelay(front frontSetup, base relaysvr.Config) (*relay, error) {
 		}
 	}
 	base.Site, base.Origins, base.Proxies, base.Limits, base.Portable = routes, front.Origins, front.Proxies, front.Limits, front.Portable
+	base.Drain, base.LinkTLS = front.Drain, trusting(front.LinkCA)
 	server, err := relaysvr.New(base)
 	if err != nil {
 		return nil, err
@@ -196,10 +215,14 @@ func (r *relay) run(ctx context.Context) error {
 	return r.Run(ctx)
 }
 
-// awaitRooms reports whether all rooms were up before ctx ended.
-func (r *relay) awaitRooms(ctx context.Context) bool {
+// awaitRooms reports whether the rooms were up before ctx ended.
+func (r *relay) awaitRooms(ctx context.Context, rooms map[proto.ServerID]string) bool {
+	awaited := func(room proto.RoomInfo) bool {
+		_, ours := rooms[room.ID]
+		return ours && !room.Up
+	}
 	for pause := 2 * time.Millisecond; ; pause = min(pause*5/4, time.Second) {
-		if !slices.ContainsFunc(r.Rooms().Rooms, func(room proto.RoomInfo) bool { return !room.Up }) {
+		if !slices.ContainsFunc(r.Rooms().Rooms, awaited) {
 			return true
 		}
 		select {

@@ -2,12 +2,15 @@ package main
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"strconv"
 
 	"github.com/gopherwar/gopherwar/cmd/internal/config"
+	"github.com/gopherwar/gopherwar/cmd/internal/listen"
 	"github.com/gopherwar/gopherwar/cmd/internal/secret"
 	"github.com/gopherwar/gopherwar/cmd/internal/supervisor"
 	"github.com/gopherwar/gopherwar/gmsvr/save"
@@ -24,7 +27,9 @@ type serveCmd struct {
 	frontFlags
 	Rooms int `placeholder:"N" default:"${rooms}" help:"Run this many rooms (default: ${default})."`
 	serverFlags
-	natsFlag
+	natsFlags
+	Link string `placeholder:"ADDR" default:"0" help:"Let the cluster's relays link to room N at this HOST:PORT, with N added to a port other than 0 (default: free ports on 127.0.0.1)."`
+	roomLinkFlags
 	dbFlag
 }
 
@@ -35,7 +40,7 @@ func (*serveCmd) Help() string {
 	gopherwar --lan                  let phones on your network join
 	gopherwar --http 8080 --rooms 8
 	gopherwar --config my.toml --images my-pictures
-	gopherwar --db postgres://gopher@db.example/game --nats nats://bus.example:4222
+	gopherwar --db postgres://gopher@db.example/game --nats nats://bus.example:4222 --link 10.0.0.7:4100 --secret-file secret
 	gopherwar --http :443 --tcp :4040 --tls-cert cert.pem --tls-key key.pem`
 }
 
@@ -69,6 +74,10 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	if err := c.checkNATS(); err != nil {
 		return err
 	}
+	links, err := c.links(rooms)
+	if err != nil {
+		return err
+	}
 	release, err := c.takeDataFolder()
 	if err != nil {
 		return err
@@ -83,27 +92,71 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	} else if err != nil && ctx.Err() == nil {
 		return err
 	}
-	children, err := c.children(file, front, rooms, database)
+	shared := partSetup{Secret: secret.New(), NATS: c.natsFlags, Lineage: rand.Text(), LogLevel: c.level()}
+	if c.NATS != "" || secret.Given(c.SecretFile) {
+		if shared.Secret, err = c.findSecret(log); err != nil {
+			return err
+		}
+	}
+	// Children get all they need through their pipes, and must not take our variables for their own flags.
+	unsetVariables(func(string) bool { return true })
+	children, err := c.children(shared, file, front, links, database)
 	if err != nil {
 		return err
 	}
 	banner := front.banner("Gopher War is ready. Ctrl-C stops it.", proto.FirstRoom, c.LAN)
 	supervisor.Run(ctx, supervisor.Config{
-		Program: program, Children: children, Output: output, LogLevel: c.level(),
+		Program: program, Children: children, Output: output, LogLevel: c.level(), Drain: c.Drain,
 		Ready: func() { fmt.Print(banner) },
 	})
 	return nil
 }
 
+// links says how each room takes its links, and finds out now whether their ports are free.
+func (c *serveCmd) links(rooms map[proto.ServerID]string) (map[proto.ServerID]linkSetup, error) {
+	host, base, err := listen.Split(c.Link, linkHost)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("--link: %w", err)
+	case (c.LinkCA == "") != (c.LinkCert == ""):
+		return nil, errors.New("this machine's relay and rooms must agree on TLS; give --link-cert, --link-key and --link-ca, or none of them")
+	}
+	links := map[proto.ServerID]linkSetup{}
+	for id := range rooms {
+		port := 0
+		if base != 0 {
+			port = base + int(id)
+		}
+		addr, err := linkAddress(id, net.JoinHostPort(host, strconv.Itoa(port)))
+		if err != nil {
+			return nil, fmt.Errorf("--link, for room %d: %w", id, err)
+		}
+		if links[id], err = c.linkAt(addr, c.SecretFile, c.NATS != ""); err != nil {
+			return nil, err
+		}
+		switch link := links[id]; {
+		case link.Port != "":
+			return nil, errors.New("--advertise takes a host alone here, since each room has a port of its own")
+		case !isLoopback(host) && (c.NATS == "" || c.DB == ""):
+			return nil, errors.New("--link beyond this machine is for a cluster, whose machines share NATS and PostgreSQL; give --nats and --db")
+		}
+		trial, err := listenForLinks(addr)
+		if err != nil {
+			return nil, err
+		}
+		trial.Close()
+	}
+	return links, nil
+}
+
 // children takes the ports out of front. They stay ours until this process ends.
-func (c *serveCmd) children(file config.Config, front *front, rooms map[proto.ServerID]string, database save.Database) ([]supervisor.Child, error) {
-	shared := partSetup{Secret: secret.New(), NATS: c.NATS, LogLevel: c.level()}
+func (c *serveCmd) children(shared partSetup, file config.Config, front *front, links map[proto.ServerID]linkSetup, database save.Database) ([]supervisor.Child, error) {
 	child := func(name string, tier supervisor.Tier, own any) supervisor.Child {
 		setup := shared
 		setup.Own = own
 		return supervisor.Child{Name: name, Tier: tier, Args: []string{name, "--supervised"}, Setup: setup}
 	}
-	setup := &relaySetup{frontSetup: front.frontSetup, Rooms: rooms}
+	setup := &relaySetup{frontSetup: front.frontSetup, Rooms: map[proto.ServerID]string{}}
 	relay := child(relayName, supervisor.Front, setup)
 	var err error
 	if setup.HTTP, relay.Files, err = front.http.HandOver(relay.Files); err == nil {
@@ -115,8 +168,9 @@ func (c *serveCmd) children(file config.Config, front *front, rooms map[proto.Se
 		child(chatName, supervisor.Service, file.Chat),
 		child(zoneName, supervisor.Service, file.Zone),
 	}
-	for id := range rooms {
-		room := child(roomName(id), supervisor.Room, file.Room(id))
+	for id, link := range links {
+		setup.Rooms[id] = ""
+		room := child(roomName(id), supervisor.Room, roomSetup{file.Room(id), link})
 		room.Args = []string{"gmsvr", "--id", strconv.Itoa(int(id)), "--supervised"}
 		children = append(children, room)
 	}

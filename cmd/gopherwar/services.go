@@ -3,7 +3,10 @@ package main
 import (
 	"context"
 	"fmt"
+	"strings"
+	"sync"
 
+	"github.com/gopherwar/gopherwar/cmd/internal/cluster"
 	"github.com/gopherwar/gopherwar/cmd/internal/config"
 	"github.com/gopherwar/gopherwar/cmd/internal/logs"
 	"github.com/gopherwar/gopherwar/gmsvr/chat"
@@ -33,6 +36,7 @@ type saveSetup struct {
 
 func serviceHelp(name string) string {
 	return fmt.Sprintf(`Start it before or after 'gopherwar bus'. The game goes on while it is down.
+With --nats, one of them serves and any others stand by.
 
 Examples:
 
@@ -50,6 +54,9 @@ func (c *saveCmd) Run(ctx context.Context) error {
 		return saveSetup{database, file.Save}, err
 	}
 	return runService(ctx, saveName, &c.memberFlags, byHand, func(ctx context.Context, s service, setup saveSetup) error {
+		if s.cluster != nil && !strings.Contains(string(setup.Database), "://") {
+			s.log.Warn("accounts are in this machine's SQLite file, which a save server elsewhere would not have; a cluster needs --db")
+		}
 		return save.Run(ctx, save.Config{Bus: s.bus, Database: setup.Database, Settings: setup.Settings, Log: s.log, Heartbeat: s.heartbeat, Ready: s.ready})
 	})
 }
@@ -81,13 +88,20 @@ func runService[Setup any](ctx context.Context, name string, flags *memberFlags,
 	output := openLog()
 	defer output.Close()
 	var setup Setup
+	// Each service keeps something in memory that a second one would split: parties, mutes, or counts of wrong passwords.
+	hold := func(ctx context.Context, p *part, ready func()) error {
+		ready = sync.OnceFunc(ready)
+		return p.hold(ctx, cluster.Candidate{Post: cluster.Post(name), StandingBy: ready}, func(ctx context.Context, term cluster.Term) error {
+			return run(ctx, service{p, term.Heartbeat, ready}, setup)
+		})
+	}
 	if flags.Supervised {
 		part, err := startSupervised(name, output, &setup)
 		if err != nil {
 			return err
 		}
 		defer part.close()
-		return run(part.watch(ctx, nil), service{part, part.parent.Heartbeat, func() { go part.readyWithBus() }}, setup)
+		return hold(part.watch(ctx, nil), part, func() { go part.readyWithBus() })
 	}
 
 	file, err := config.Load(flags.Config)
@@ -102,6 +116,5 @@ func runService[Setup any](ctx context.Context, name string, flags *memberFlags,
 		return err
 	}
 	defer part.close()
-	ready := func() { fmt.Printf("The %s server answers whenever the bus runs. Ctrl-C stops it.\n", name) }
-	return run(ctx, service{part: part, ready: ready}, setup)
+	return hold(ctx, part, func() { fmt.Printf("The %s server answers whenever the bus runs. Ctrl-C stops it.\n", name) })
 }

@@ -23,6 +23,9 @@ const (
 // New returns a fresh secret.
 func New() string { return rand.Text() }
 
+// Given reports whether Find would return a secret that a person has chosen, and not one of its own making.
+func Given(file string) bool { return file != "" || os.Getenv(Variable) != "" }
+
 // Find returns the secret from the file, if one is named, or else from the environment, or else from
 // the data folder, where the first caller makes it. It also says where the secret came from.
 func Find(file, dataDir string) (secret, source string, err error) {

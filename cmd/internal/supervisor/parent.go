@@ -16,6 +16,9 @@ type upward struct {
 
 // Parent is a child's end of the pipe. It lasts as long as the process.
 type Parent struct {
+	// Drain is the Config's, for a child of the Front tier. Set it before Watch.
+	Drain time.Duration
+
 	down  *json.Decoder
 	beats chan struct{}
 	ready chan string
@@ -67,7 +70,7 @@ func (p *Parent) Watch(ctx context.Context, found func(name, addr string)) conte
 		}
 		cancel()
 		// A supervisor that is still there kills us first.
-		time.AfterFunc(stopGrace+time.Second, func() { os.Exit(1) })
+		time.AfterFunc(p.Drain+stopGrace+time.Second, func() { os.Exit(1) })
 	}()
 	return ctx
 }

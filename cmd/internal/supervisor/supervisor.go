@@ -64,6 +64,8 @@ type Config struct {
 	// Output takes every log line, labelled, in one call each. It must not block.
 	Output   io.Writer
 	LogLevel slog.Level
+	// Drain is how much longer the Front tier may take to stop. The others serve on meanwhile.
+	Drain time.Duration
 	// Ready is called once, on a goroutine of its own, when every child has said that it is ready,
 	// or when the only others are services that have crashed or are late.
 	Ready func()
@@ -96,7 +98,10 @@ func Run(ctx context.Context, config Config) {
 	<-ctx.Done()
 	log.Info("stopping")
 	began := time.Now()
-	for tier := range tiers {
+	tiers[Front].stop(stopWithin(config.Drain + stopBy[Front]))
+	tiers[Front].running.Wait()
+	began = began.Add(min(config.Drain, time.Since(began)))
+	for tier := Room; tier <= Bus; tier++ {
 		tiers[tier].stop(stopWithin(min(stopGrace, stopBy[tier]-time.Since(began))))
 		tiers[tier].running.Wait()
 	}

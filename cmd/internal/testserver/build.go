@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 )
@@ -51,7 +52,8 @@ func Command(t testing.TB, args ...string) *exec.Cmd {
 	}
 	cmd := exec.Command(program, args...)
 	cmd.Dir = t.TempDir()
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GOPHERWAR_") })
 	// By default the race detector holds up every exit for a second.
-	cmd.Env = append(os.Environ(), "GORACE=atexit_sleep_ms=0", "GOPHERWAR_SECRET=", "GOPHERWAR_NATS=", "GOPHERWAR_DB=")
+	cmd.Env = append(cmd.Env, "GORACE=atexit_sleep_ms=0")
 	return cmd
 }
