@@ -39,7 +39,7 @@ func TestPagesAndRecordsAgreeOnRanks(t *testing.T) {
 			for i, row := range page.Players {
 				var record proto.PlayerRecord
 				_, body := r.get("/api/players/" + url.PathEscape(strings.ToUpper(row.Name)))
-				if check(t, json.Unmarshal([]byte(body), &record)); row.Name != names[offset+i] || row.Rank != offset+i+1 || record != row {
+				if check(t, json.Unmarshal([]byte(body), &record)); row.Name != names[offset+i] || row.Rank != offset+i+1 || record != row || strings.Contains(strings.ToLower(body), "player") {
 					t.Errorf("place %d is %+v, and its record %+v", offset+i+1, row, record)
 				}
 			}

@@ -28,7 +28,7 @@ func TestEachStintCountsOnceByItsHighestTotals(t *testing.T) {
 				}
 			}
 		}
-		want := proto.PlayerRecord{Rank: 1, Name: "Ann", Kills: 5, Deaths: 2, BestStreak: 3, Shots: 10, Hits: 7, Seconds: 11}
+		want := proto.PlayerRecord{Rank: 1, Name: "Ann", Kills: 5, Deaths: 2, BestStreak: 3, Shots: 10, Hits: 7, Seconds: 11, Player: ann.account.Player}
 		if got := r.record("Ann"); got != want {
 			t.Errorf("got %+v, want %+v", got, want)
 		}

@@ -44,11 +44,11 @@ func (s *Store) Leaderboard(ctx context.Context, offset, limit int) (page proto.
 func (s *Store) Record(ctx context.Context, key string) (page proto.Leaderboard, err error) {
 	// Each count is one range of the index.
 	var record proto.PlayerRecord
-	err = s.reader.QueryRowContext(ctx, `SELECT `+recordColumns+`, 1 +
+	err = s.reader.QueryRowContext(ctx, `SELECT `+recordColumns+`, player, 1 +
 		(SELECT count(*) FROM accounts b WHERE b.kills > a.kills) +
 		(SELECT count(*) FROM accounts b WHERE b.kills = a.kills AND b.deaths < a.deaths) +
 		(SELECT count(*) FROM accounts b WHERE b.kills = a.kills AND b.deaths = a.deaths AND b.name_key < a.name_key)
-		FROM accounts a WHERE name_key = $1`, key).Scan(append(recordFields(&record), &record.Rank)...)
+		FROM accounts a WHERE name_key = $1`, key).Scan(append(recordFields(&record), &record.Player, &record.Rank)...)
 	if errors.Is(err, sql.ErrNoRows) {
 		return page, nil
 	}
