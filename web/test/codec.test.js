@@ -1,10 +1,13 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { decodeMessage, encodePacket, encodeRequest } from '../static/js/wire/codec.js';
 import { PACKETS } from '../static/js/wire/packets.js';
 
-const samples = JSON.parse(readFileSync(new URL('../../proto/testdata/samples.json', import.meta.url), 'utf8'));
+const folder = new URL('../../proto/testdata/', import.meta.url);
+const samples = readdirSync(folder)
+  .filter((name) => /^samples.*\.json$/.test(name))
+  .flatMap((name) => JSON.parse(readFileSync(new URL(name, folder), 'utf8')));
 const bytesOf = (hex) => Uint8Array.from(Buffer.from(hex.replaceAll(' ', ''), 'hex'));
 const decode = (bytes) => [...decodeMessage(bytes)];
 
@@ -26,6 +29,11 @@ for (const sample of samples.filter(({ error, from }) => error && from === 'serv
     assert.throws(() => decode(bytesOf(sample.hex)), { code: sample.error });
   });
 }
+
+test('every packet has a sample', () => {
+  const unsampled = Object.keys(PACKETS).filter((name) => !samples.some(({ type }) => type === PACKETS[name].type));
+  assert.deepEqual(unsampled, []);
+});
 
 test('a message holds many packets, and unknown types are skipped', () => {
   assert.deepEqual(decode(bytesOf('0025 0004 00000001  00f0 0003 010203  002a 0000')), [

@@ -2,6 +2,7 @@
 
 import { createGame } from '../static/js/game/game.js';
 import { decodeMessage, encodePacket } from '../static/js/wire/codec.js';
+import { LAST_ROOM, PACKETS } from '../static/js/wire/packets.js';
 
 // biome-ignore format: three groups of rules
 export const RULES = {
@@ -37,9 +38,20 @@ export const bomb = (owner, fields) => ({
 });
 
 /** Starts a game on mocked timers, with its first socket open. */
-export function start(t, options = { room: 1 }) {
+export function start(t, { login = '', ...options } = { room: 1 }) {
   t.mock.timers.enable({ apis: ['setTimeout', 'setInterval'] });
   let sent = [];
+  const take = (wanted) => {
+    const taken = sent.filter(([server]) => wanted(server));
+    sent = sent.filter(([server]) => !wanted(server));
+    return taken;
+  };
+  const tokens = {
+    saved: login,
+    read: () => tokens.saved,
+    save: (token) => Object.assign(tokens, { saved: token }),
+    forget: () => tokens.save(''),
+  };
   const relay = {
     up: true,
     sockets: [],
@@ -64,10 +76,21 @@ export function start(t, options = { room: 1 }) {
       this.say('ready');
     },
     /** What the page has sent to rooms since the last call, as [room, name, fields]. */
-    heard() {
-      const toRooms = sent.filter(([server]) => server !== 0);
-      sent = [];
-      return toRooms;
+    heard: () => take((server) => server !== 0 && server <= LAST_ROOM),
+    /** The same for one service, as [name, fields]. */
+    asked: (service) => take((server) => server === service).map(([, ...packet]) => packet),
+    refuse(server, name, code) {
+      this.say('error', { code, message: '', server, type: PACKETS[name].type });
+    },
+    /** Answers so many pings, which is how the page counts seconds. */
+    pong(times) {
+      for (let n = 0; n < times; n++) this.say('pong', { data: new Uint8Array(8) });
+    },
+    /** Drops the socket, and opens the next. */
+    async reconnect() {
+      this.socket.onclose();
+      await this.wait(200);
+      this.socket.onopen();
     },
     async wait(ms) {
       for (let passed = 0; passed < ms; passed += 10) {
@@ -84,17 +107,17 @@ export function start(t, options = { room: 1 }) {
     relay.sockets.push({ send, close: t.mock.fn() });
     return relay.socket;
   };
-  const game = createGame({ dial, isUp: async () => relay.up }, options);
+  const game = createGame({ dial, isUp: async () => relay.up }, tokens, options);
   game.connection.connect();
   relay.socket.onopen();
-  return { ...game, relay };
+  return { ...game, relay, tokens };
 }
 
 /** Starts a game in which the player is alive at 500, 500 in room 1. */
-export function startAlive(t, others = []) {
+export function startAlive(t, others = [], welcome = {}) {
   const game = start(t);
   game.session.play();
-  game.relay.welcome(others);
+  game.relay.welcome(others, welcome);
   game.relay.say('entered', gopher(ME));
   game.relay.heard();
   return game;

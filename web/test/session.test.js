@@ -85,10 +85,10 @@ test('a full room is watched, and entered when someone leaves', (t) => {
   assert.deepEqual(relay.heard(), [spawn(1)]);
 });
 
-test('to watch its own room, a player gives up the seat', (t) => {
+test('to watch its own room, a player joins it again and keeps the seat', (t) => {
   const { relay, session } = startAlive(t);
   session.watch(1);
-  assert.deepEqual(relay.heard(), [[1, 'leave', {}], join(1)]);
+  assert.deepEqual(relay.heard(), [join(1)]);
 });
 
 test('the wish to watch outlives a room that was down', (t) => {
@@ -97,5 +97,29 @@ test('the wish to watch outlives a room that was down', (t) => {
   session.watch(1);
   relay.heard();
   relay.welcome([gopher(ME)], { resumed: true });
-  assert.deepEqual([relay.heard(), session.phase], [[[1, 'leave', {}], join(1)], 'watching']);
+  assert.deepEqual([relay.heard(), session.phase], [[join(1)], 'watching']);
+});
+
+test('a room that is picked while the socket is down is reached by way of the old seat', async (t) => {
+  const { relay, session } = startAlive(t);
+  relay.socket.onclose();
+  session.play(2);
+  await relay.wait(200);
+  relay.socket.onopen();
+  relay.welcome([gopher(ME)], { resumed: true });
+  relay.welcome([], { room: 2 });
+  assert.deepEqual(relay.heard(), [[1, 'join', { version: 1, resume: 'token' }], join(2), spawn(2)]);
+});
+
+test('a gopher that its party takes along plays on without a spawn', (t) => {
+  const { relay, session, pilot } = startAlive(t);
+  relay.welcome([gopher(2000, { life: 2 })], { room: 3, id: 2000 });
+  assert.deepEqual([relay.heard(), session.room, pilot.active], [[], 3, true]);
+});
+
+test('one that does not fit there waits for a place', (t) => {
+  const { relay, session } = startAlive(t);
+  relay.welcome([gopher(1025)], { room: 3, id: 2000 });
+  relay.refuse(3, 'spawn', 'room_full');
+  assert.deepEqual([session.room, session.phase], [3, 'waiting']);
 });

@@ -25,3 +25,8 @@ export class Emitter {
     for (const listener of this.#listeners.get(name) ?? []) listener(value);
   }
 }
+
+/** @param {{on(name: 'change', listener: () => void): void}[]} parts @param {() => void} listener */
+export function onAnyChange(parts, listener) {
+  for (const part of parts) part.on('change', listener);
+}

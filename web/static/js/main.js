@@ -5,31 +5,45 @@ import { Renderer } from './draw/renderer.js';
 import { createGame } from './game/game.js';
 import { useKeyboard } from './input/keyboard.js';
 import { useMouse } from './input/mouse.js';
+import { useSkillKeys } from './input/skills.js';
 import { useTouch } from './input/touch.js';
 import { linkToRoom, readLink } from './link.js';
 import * as relay from './net/relay.js';
 import { Sound } from './sound.js';
-import { settings, tab } from './storage.js';
+import { savedLogin, settings, tab } from './storage.js';
 import { text } from './text/language.js';
+import { offerAccount } from './ui/account.js';
 import { offerBots } from './ui/bots.js';
+import { ChatBox } from './ui/chatbox.js';
 import { byId, byIdAs, focusArena, translatePage } from './ui/dom.js';
 import { showFeed } from './ui/feed.js';
 import { showGameOver } from './ui/gameover.js';
 import { offerInvite } from './ui/invite.js';
+import { showLeaderboard } from './ui/leaderboard.js';
 import { Lobby } from './ui/lobby.js';
+import { Menu } from './ui/menu.js';
 import { notify, showMessages } from './ui/messages.js';
+import { showOutages } from './ui/outages.js';
+import { showParty } from './ui/party.js';
+import { People } from './ui/people.js';
 import { showScoreboard } from './ui/scoreboard.js';
+import { showSkills } from './ui/skillbar.js';
 import { showToolbar } from './ui/toolbar.js';
 import { showVitals } from './ui/vitals.js';
 
 const link = readLink(location.search);
-// A reload takes the tab's seat back; a link with a name is someone who starts afresh.
-const wasPlayingHere = !link.name && tab.get('playing') && tab.get('room') === String(link.room);
-const seat = wasPlayingHere ? { room: link.room, token: tab.get('token') } : null;
+// A reload takes the tab's seat back; a link with a name is a guest who starts afresh.
+const wasHere = !link.name && tab.get('room') === String(link.room);
+const seat = wasHere ? { room: link.room, token: tab.get('token') } : null;
+const wasPlaying = wasHere && tab.get('playing') !== '';
+if (link.name) tab.set('guest', 'yes');
 
 /** Exported for tests and the console: `const { game } = await import('./js/main.js')`. */
-export const game = createGame(relay, { room: link.room, seat });
+export const game = createGame(relay, savedLogin, { room: link.room, seat });
 const { connection, session, pilot, motion } = game;
+// Two tabs may play under two names, and each keeps its own through a reload.
+session.name = link.name || (seat ? tab : settings).get('name');
+settings.set('name', session.name);
 
 translatePage();
 showMessages(game);
@@ -39,15 +53,22 @@ const renderer = new Renderer(game, art, canvas, byId('field'));
 
 useMouse(game, canvas);
 useTouch(game, canvas, byId('fire'));
+useSkillKeys(game, canvas);
 const steerByKeys = useKeyboard(game);
 
-const lobby = new Lobby(game);
+const menu = new Menu();
+new Lobby(game, menu);
+new People(game, menu, new ChatBox(game, menu));
+showLeaderboard(game, menu);
+offerAccount(game, menu);
+showParty(game);
+showOutages(game);
 showToolbar(game, new Sound(game));
 showFeed(game, art);
 showGameOver(game, art);
 offerBots(game);
 offerInvite(game);
-const panelsByFrame = [showVitals(game), showScoreboard(game)];
+const panelsByFrame = [showVitals(game), showScoreboard(game), showSkills(game)];
 
 let lastFrame = performance.now();
 
@@ -76,15 +97,12 @@ function rememberSeat() {
 }
 
 function followLink() {
-  // Two tabs may play under two names, and each keeps its own through a reload.
-  session.name = link.name || (seat ? tab : settings).get('name');
-  settings.set('name', session.name);
   if (link.badRoom) notify(text.noSuchRoom(link.badRoom));
-  if (seat || (link.name && !link.badRoom)) {
+  if (wasPlaying || (link.name && !link.badRoom)) {
     session.play();
     focusArena();
   } else {
-    lobby.open();
+    menu.open('play');
   }
 }
 

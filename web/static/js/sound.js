@@ -1,7 +1,7 @@
 // Short synthesized sounds for what happens in the arena.
 
 import { settings } from './storage.js';
-import { Charge, Kind } from './wire/packets.js';
+import { Charge, Kind, Skill } from './wire/packets.js';
 
 /** @import { Game } from './game/game.js' */
 /** @typedef {[wave: OscillatorType, fromHz: number, toHz: number, seconds: number]} Note */
@@ -17,6 +17,19 @@ const SOUNDS = {
   kill: [['triangle', 523, 523, 0.08], ['triangle', 659, 659, 0.08], ['triangle', 1047, 1047, 0.2]],
   death: [['square', 392, 370, 0.16], ['square', 311, 294, 0.16], ['square', 233, 90, 0.45]],
   spawn: [['sine', 300, 900, 0.16]],
+  pickup: [['sine', 784, 784, 0.06], ['sine', 1175, 1175, 0.1]],
+  blocked: [['triangle', 1400, 700, 0.14]],
+  message: [['sine', 660, 660, 0.06], ['sine', 990, 990, 0.09]],
+};
+
+/** @type {Record<number, Note[] | undefined>} */
+// biome-ignore format: a sound on each line
+const SKILL_SOUNDS = {
+  [Skill.hop]: [['sine', 220, 700, 0.14]],
+  [Skill.shield]: [['triangle', 330, 990, 0.2]],
+  [Skill.heal]: [['sine', 523, 523, 0.07], ['sine', 659, 659, 0.07], ['sine', 784, 784, 0.14]],
+  [Skill.burst]: [['sawtooth', 420, 60, 0.22]],
+  [Skill.aimed]: [['square', 900, 260, 0.12]],
 };
 
 const OWN_VOLUME = 0.14;
@@ -31,7 +44,7 @@ export class Sound {
   #othersQuietUntil = 0;
 
   /** @param {Game} game */
-  constructor({ world, pilot, session }) {
+  constructor({ world, ground, pilot, session, chat, party, account }) {
     // Browsers allow sound only from a gesture on.
     for (const gesture of ['click', 'keydown', 'touchend']) addEventListener(gesture, () => this.#wake());
 
@@ -50,6 +63,15 @@ export class Sound {
       else if (owner && owner === world.me) this.#play(target.life > 0 ? SOUNDS.hit : SOUNDS.kill);
       else this.#playFaintly(SOUNDS.hit);
     });
+    ground.on('used', ({ user, skill, target }) => {
+      if (user === world.me || target === world.me) this.#play(SKILL_SOUNDS[skill] ?? []);
+    });
+    ground.on('taken', ({ by }) => by === world.me && this.#play(SOUNDS.pickup));
+    ground.on('ended', ({ gopher, skill, early }) => {
+      if (gopher === world.me && skill === Skill.shield && early) this.#play(SOUNDS.blocked);
+    });
+    party.on('invited', () => this.#play(SOUNDS.message));
+    chat.on('said', ({ scope, from }) => scope === 'direct' && from !== account.player && this.#play(SOUNDS.message));
   }
 
   toggleMute() {

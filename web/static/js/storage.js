@@ -16,7 +16,8 @@ function shelf(open) {
     /** @param {string} key @param {string} value */
     set(key, value) {
       try {
-        open().setItem(prefix + key, value);
+        if (value) open().setItem(prefix + key, value);
+        else open().removeItem(prefix + key);
       } catch {
         // Nothing that is remembered is needed to play.
       }
@@ -28,3 +29,19 @@ function shelf(open) {
 export const settings = shelf(() => localStorage);
 /** Kept through a reload, for this tab alone. */
 export const tab = shelf(() => sessionStorage);
+
+/**
+ * The login's token. All tabs share it, but for one that has been opened as a guest.
+ * @type {import('./net/account.js').TokenStore}
+ */
+export const savedLogin = {
+  read: () => (tab.get('guest') ? '' : settings.get('login')),
+  save(token) {
+    tab.set('guest', '');
+    settings.set('login', token);
+  },
+  forget(token) {
+    // Another tab may have saved a newer one.
+    if (settings.get('login') === token) settings.set('login', '');
+  },
+};

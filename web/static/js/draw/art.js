@@ -10,8 +10,12 @@
  * @property {HTMLImageElement} missile
  * @property {HTMLImageElement} background
  * @property {HTMLImageElement} gameover
+ * @property {Record<string, HTMLImageElement>} icons By IconName.
  */
 
+/** @typedef {typeof ICONS[number]} IconName */
+
+const ICONS = /** @type {const} */ (['carrot', 'firecracker', 'shield', 'account', 'party']);
 const RETRY_MS = 1000;
 
 /** Tries until the server gives the page's own pictures, since there is no game without them. */
@@ -41,12 +45,14 @@ async function loadOnce() {
   };
   /** @param {string} name */
   const either = async (name) => (await themed(name)) ?? own(name);
-  const [target, fur, face, hurtFace, bomb, missile, background, gameover] = await Promise.all([
+  const [target, fur, face, hurtFace, bomb, missile, background, gameover, ...pictures] = await Promise.all([
     themed('target'),
     ...['fur', 'face', 'face-hurt'].map(own),
     ...['bomb', 'missile', 'background', 'gameover'].map(either),
+    ...ICONS.map(own),
   ]);
-  return { target, fur, face, hurtFace, bomb, missile, background, gameover };
+  const icons = Object.fromEntries(ICONS.map((name, index) => [name, pictures[index]]));
+  return { target, fur, face, hurtFace, bomb, missile, background, gameover, icons };
 }
 
 /** @param {string} address @returns {Promise<HTMLImageElement>} */

@@ -1,6 +1,8 @@
 export const INK = '#0d171c';
 export const CHARGING_COLOR = '#ffd94a';
 export const CHARGED_COLOR = '#ff4d42';
+export const GOOD_COLOR = '#8ee67a';
+export const SHIELD_COLOR = '#8fe6ff';
 
 const HUES = 24;
 // Ids are given out in turn, so a long stride round the colour wheel sets neighbours well apart.

@@ -1,7 +1,7 @@
-import { drawnSize } from '../game/rules.js';
+import { clamp, drawnSize } from '../game/rules.js';
 import { text } from '../text/language.js';
-import { CHARGE_BITS, Charge } from '../wire/packets.js';
-import { CHARGED_COLOR, CHARGING_COLOR, colorOf } from './colors.js';
+import { CHARGE_BITS, Charge, Skill } from '../wire/packets.js';
+import { CHARGED_COLOR, CHARGING_COLOR, colorOf, GOOD_COLOR } from './colors.js';
 import { drawLabel } from './scene.js';
 
 /** @import { Game } from '../game/game.js' */
@@ -9,6 +9,7 @@ import { drawLabel } from './scene.js';
 /** @import { Gopher } from '../wire/packets.js' */
 /** @import { Hits } from './hits.js' */
 /** @import { Layer, Scene } from './scene.js' */
+/** @typedef {{gopher: Gopher, charge: number, at: Point, feet: Point, mate: boolean}} Figure In a jump, `at` is above `feet`. */
 
 /**
  * The living gophers, their names over all of them, and the player's own on top.
@@ -16,15 +17,29 @@ import { drawLabel } from './scene.js';
  * @param {Hits} hits
  * @returns {Layer}
  */
-export function gopherLayer({ world, pilot }, hits) {
+export function gopherLayer({ world, ground, pilot, party }, hits) {
   return (scene) => {
+    /** How high a jump has lifted it, in device pixels. @param {Gopher} gopher */
+    const liftOf = ({ id }) => {
+      const hop = ground.effectOn(id, Skill.hop);
+      if (!hop || !world.skillRules) return 0;
+      const left = scene.calm ? 0.5 : clamp((hop.endsAt - scene.now) / world.skillRules.hopTime, 0, 1);
+      return Math.sqrt(Math.sin(left * Math.PI)) * scene.rules.maxSize * scene.scale * 0.7;
+    };
+    /** @param {Gopher} gopher @param {number} charge @returns {Figure} */
+    const figureOf = (gopher, charge) => {
+      const [feet, lift] = [scene.placeOf(gopher), liftOf(gopher)];
+      return { gopher, charge, feet, at: { x: feet.x, y: feet.y - lift }, mate: party.isMate(gopher.player) };
+    };
     const { me } = world;
     const others = [...world.gophers.values()].filter((gopher) => gopher !== me && (gopher.life > 0 || gopher.visitor));
-    for (const gopher of others) drawBody(scene, gopher, gopher.state & CHARGE_BITS, hits);
-    for (const gopher of others) drawTag(scene, gopher, false);
+    const figures = others.map((gopher) => figureOf(gopher, gopher.state & CHARGE_BITS));
+    for (const figure of figures) drawBody(scene, figure, hits);
+    for (const figure of figures) drawTag(scene, figure, false);
     if (me && me.life > 0) {
-      drawBody(scene, me, pilot.charge, hits);
-      drawTag(scene, me, true);
+      const figure = figureOf(me, pilot.charge);
+      drawBody(scene, figure, hits);
+      drawTag(scene, figure, true);
     }
   };
 }
@@ -34,11 +49,20 @@ function sizeOf({ rules, scale }, gopher) {
   return Math.round(drawnSize(rules, gopher.visitor ? rules.maxLife : gopher.life) * scale);
 }
 
-/** @param {Scene} scene @param {Gopher} gopher @param {number} charge @param {Hits} hits */
-function drawBody(scene, gopher, charge, hits) {
+/** @param {Scene} scene @param {Figure} figure @param {Hits} hits */
+function drawBody(scene, { gopher, charge, at, feet, mate }, hits) {
   const { pen } = scene;
-  const at = scene.placeOf(gopher);
   const size = sizeOf(scene, gopher);
+  // A shadow under a jump, and a ring under a member of the party.
+  if (mate || at.y !== feet.y) {
+    pen.beginPath();
+    pen.ellipse(feet.x, feet.y + size * 0.42, size * 0.6, size * 0.2, 0, 0, 2 * Math.PI);
+    pen.fillStyle = '#0006';
+    pen.fill();
+    pen.strokeStyle = GOOD_COLOR;
+    pen.lineWidth = scene.line * 1.5;
+    if (mate) pen.stroke();
+  }
   const sprite = scene.sprites.gopher(colorOf(gopher), hits.lookOf(gopher, scene), size);
   if (gopher.visitor) pen.globalAlpha = 0.6;
   pen.drawImage(sprite, Math.round(at.x - size / 2), Math.round(at.y - size / 2));
@@ -59,13 +83,15 @@ function drawChargeFrame({ pen, line }, at, size, charge) {
   pen.setLineDash([]);
 }
 
-/** @param {Scene} scene @param {Gopher} gopher @param {boolean} own */
-function drawTag(scene, gopher, own) {
-  const { name, life, bot, visitor } = gopher;
+/** @param {Scene} scene @param {Figure} figure @param {boolean} own */
+function drawTag(scene, { gopher, at, mate }, own) {
+  const { name, life, bot, visitor, account } = gopher;
+  /** @type {import('./art.js').IconName[]} */
+  const marks = account ? ['account'] : [];
+  if (mate) marks.push('party');
   const maxLife = visitor ? 0 : scene.rules.maxLife;
   const badge = bot ? text.botBadge : '';
-  const tag = scene.sprites.tag({ text: name, badge, color: colorOf(gopher), life, maxLife, own }, scene.em);
-  const at = scene.placeOf(gopher);
+  const tag = scene.sprites.tag({ text: name, badge, marks, color: colorOf(gopher), life, maxLife, own }, scene.em);
   const reach = sizeOf(scene, gopher) / 2 + scene.line * 4;
   const above = at.y - reach - tag.height;
   drawLabel(scene, tag, at.x, above >= 0 ? above : at.y + reach);

@@ -2,9 +2,12 @@
 
 import { clamp } from '../game/rules.js';
 import { aimLayer } from './aim.js';
+import { effectLayer } from './effects.js';
 import { gopherLayer } from './gophers.js';
 import { Hits } from './hits.js';
+import { itemLayer } from './items.js';
 import { shotLayer } from './shots.js';
+import { speechLayer } from './speech.js';
 import { penOf, Sprites } from './sprites.js';
 
 /** @import { Game } from '../game/game.js' */
@@ -37,7 +40,15 @@ export class Renderer {
     this.#pen = penOf(canvas);
     this.#sprites = new Sprites(art);
     const hits = new Hits(game.world);
-    this.layers = [aimLayer(game), gopherLayer(game, hits), shotLayer(game), (scene) => hits.draw(scene)];
+    this.layers = [
+      itemLayer(game),
+      aimLayer(game),
+      gopherLayer(game, hits),
+      effectLayer(game),
+      shotLayer(game),
+      speechLayer(game),
+      (scene) => hits.draw(scene),
+    ];
 
     art.background.alt = '';
     field.append(art.background);

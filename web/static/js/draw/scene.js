@@ -38,3 +38,23 @@ export function turned({ pen }, at, angle, draw) {
   draw();
   pen.resetTransform();
 }
+
+/** @param {Scene} scene @param {import('./art.js').IconName} name @param {Point} middle @param {number} size */
+export function drawIcon({ pen, sprites }, name, { x, y }, size) {
+  const sprite = sprites.icon(name, Math.round(size));
+  pen.drawImage(sprite, x - sprite.width / 2, y - sprite.height / 2);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {Point} middle
+ * @param {number} radius
+ * @param {{color: string, width: number, share?: number}} style The width is in thin lines; the share runs clockwise from the top.
+ */
+export function strokeRing({ pen, line }, { x, y }, radius, { color, width, share = 1 }) {
+  pen.strokeStyle = color;
+  pen.lineWidth = line * width;
+  pen.beginPath();
+  pen.arc(x, y, radius, -Math.PI / 2, (share * 2 - 0.5) * Math.PI);
+  pen.stroke();
+}

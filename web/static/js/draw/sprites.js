@@ -2,15 +2,19 @@
 // which is what keeps a room of 256 within its budget.
 
 import { INK } from './colors.js';
+import { wrap } from './wrap.js';
 
-/** @import { Art } from './art.js' */
-/** @typedef {{text: string, badge: string, color: string, life: number, maxLife: number, own: boolean}} Tag */
+/** @import { Art, IconName } from './art.js' */
+/** @typedef {{text: string, badge: string, marks: IconName[], color: string, life: number, maxLife: number, own: boolean}} Tag */
 
 export const FONT = 'system-ui, sans-serif';
 // A full room with its screams needs about 700. Past this, the cache starts again.
 const MAX_SPRITES = 2000;
 // Up to this many lives are drawn one by one; more make a single bar.
 const MAX_PIPS = 10;
+// A bubble's greatest size, in ems and in rows.
+const BUBBLE_WIDTH = 16;
+const BUBBLE_ROWS = 4;
 
 export class Sprites {
   #art;
@@ -53,19 +57,31 @@ export class Sprites {
     });
   }
 
+  /** @param {IconName} name @param {number} size */
+  icon(name, size) {
+    return this.#cached(`${name} ${size}`, (pen) => {
+      resize(pen, size, size);
+      drawContained(pen, this.#art.icons[name], size);
+    });
+  }
+
   /** A name, with the life under it. @param {Tag} tag @param {number} em The font's size. */
-  tag({ text, badge, color, life, maxLife, own }, em) {
-    return this.#cached(`tag ${em} ${color} ${life}/${maxLife} ${own} ${badge} ${text}`, (pen) => {
+  tag({ text, badge, marks, color, life, maxLife, own }, em) {
+    return this.#cached(`tag ${em} ${color} ${life}/${maxLife} ${own} ${marks} ${badge} ${text}`, (pen) => {
       const font = `600 ${em}px ${FONT}`;
       const badgeFont = `700 ${em * 0.7}px ${FONT}`;
       const badgeWidth = badge ? measure(pen, badge, badgeFont) + em * 0.35 : 0;
       const textWidth = Math.min(measure(pen, text, font), em * 16);
-      const width = Math.max(badgeWidth + textWidth + em, em * 3.6);
-      const left = (width - badgeWidth - textWidth) / 2;
+      const contentWidth = badgeWidth + textWidth + marks.length * em * 1.2;
+      const width = Math.max(contentWidth + em, em * 3.6);
+      const left = (width - contentWidth) / 2;
       resize(pen, width, em * 2);
       fillRounded(pen, own ? color : `${INK}b8`, [0, 0, width, em * 1.45], em);
       write(pen, badge, { font: badgeFont, color: own ? INK : '#fff', x: left, y: em * 0.78 });
       write(pen, text, { font, color: own ? INK : color, x: left + badgeWidth, y: em * 0.77, width: textWidth });
+      marks.forEach((mark, index) => {
+        pen.drawImage(this.icon(mark, em), left + badgeWidth + textWidth + em * (0.25 + index * 1.2), em * 0.22);
+      });
       if (maxLife > 0) drawLife(pen, life, maxLife, em);
     });
   }
@@ -74,11 +90,15 @@ export class Sprites {
   bubble(text, em) {
     return this.#cached(`bubble ${em} ${text}`, (pen) => {
       const font = `700 ${em}px ${FONT}`;
-      const width = measure(pen, text, font) + em * 1.2;
-      resize(pen, width, em * 2.1);
-      fillRounded(pen, '#fff', [0, 0, width, em * 1.7], em * 0.6);
-      pen.fill(new Path2D(`M${width / 2} ${em * 2.1}l${-em / 2} ${-em / 2}h${em}z`));
-      write(pen, text, { font, color: INK, x: em * 0.6, y: em * 0.9 });
+      const rows = wrap(text, (row) => measure(pen, row, font) <= em * BUBBLE_WIDTH, BUBBLE_ROWS);
+      const width = Math.max(em, ...rows.map((row) => measure(pen, row, font))) + em * 1.2;
+      const height = em * (0.45 + rows.length * 1.25);
+      resize(pen, width, height + em * 0.4);
+      fillRounded(pen, '#fff', [0, 0, width, height], em * 0.6);
+      pen.fill(new Path2D(`M${width / 2} ${height + em * 0.4}l${-em / 2} ${-em / 2}h${em}z`));
+      rows.forEach((row, index) => {
+        write(pen, row, { font, color: INK, x: em * 0.6, y: em * (0.9 + index * 1.25) });
+      });
     });
   }
 

@@ -1,10 +1,16 @@
 // The game without its page: everything here runs without a DOM.
 
+import { Account } from '../net/account.js';
+import { Chat } from '../net/chat.js';
 import { Connection } from '../net/connection.js';
+import { Party } from '../net/party.js';
+import { Services } from '../net/services.js';
 import { Session } from '../net/session.js';
 import { PACKETS } from '../wire/packets.js';
+import { Ground } from './ground.js';
 import { Motion } from './motion.js';
 import { Pilot } from './pilot.js';
+import { Skills } from './skills.js';
 import { Viewport } from './viewport.js';
 import { World } from './world.js';
 
@@ -12,17 +18,26 @@ import { World } from './world.js';
 
 /**
  * @param {import('../net/connection.js').Network} network
+ * @param {import('../net/account.js').TokenStore} tokens
  * @param {{room: number, seat?: import('../net/session.js').Seat | null}} start
  */
-export function createGame(network, start) {
+export function createGame(network, tokens, start) {
+  // Each hears a packet after those above it, and so finds them up to date.
   const connection = new Connection(network);
   const world = new World(connection.packets);
-  const session = new Session(connection, world, start);
+  const ground = new Ground(connection.packets, world);
+  const services = new Services(connection);
+  const account = new Account(connection, world, services, tokens);
+  const session = new Session(connection, world, account, start);
+  const chat = new Chat(connection, account, services);
+  const party = new Party(connection, session, account, services);
   const pilot = new Pilot(session, world);
+  const skills = new Skills(connection.packets, { world, session, pilot, party });
   const motion = new Motion(world);
+  const viewport = new Viewport();
   pilot.on('fired', (shot) => motion.predict(shot));
   connection.packets.on('error', ({ type }) => {
     if (type === PACKETS.fire.type) motion.retract();
   });
-  return { connection, world, session, pilot, motion, viewport: new Viewport() };
+  return { connection, world, ground, services, account, session, chat, party, pilot, skills, motion, viewport };
 }

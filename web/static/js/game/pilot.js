@@ -114,6 +114,11 @@ export class Pilot extends Emitter {
     this.emit('fired', { owner: id, slot: kind, kind, ...this.#place, vx: unit.x * speed, vy: unit.y * speed, life });
   }
 
+  /** A jump is also a move. */
+  jump() {
+    this.#session.send('jump', { id: this.#world.id, ...this.#place, z: 0 });
+  }
+
   /** Lets go without firing. @param {string} [by] Only if this is what holds the trigger. */
   cancel(by) {
     if (by && this.#hold?.by !== by) return;

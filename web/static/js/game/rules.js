@@ -8,6 +8,9 @@ import { DIRECTIONS, Kind } from '../wire/packets.js';
 /** @param {number} value @param {number} low @param {number} high */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
+/** @param {Point} a @param {Point} b */
+export const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+
 /** The direction nearest to a movement; a tie is horizontal. @param {number} dx @param {number} dy */
 export function directionOf(dx, dy) {
   const horizontal = Math.abs(dx) >= Math.abs(dy);

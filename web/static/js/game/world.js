@@ -3,7 +3,7 @@
 import { Emitter } from '../emitter.js';
 import { CHARGE_BITS, Kind } from '../wire/packets.js';
 
-/** @import { Gopher, Heard, Rules, Shot, Welcome } from '../wire/packets.js' */
+/** @import { Gopher, Heard, Rules, Shot, SkillRules, Welcome } from '../wire/packets.js' */
 
 /**
  * @typedef {{target: Gopher, owner: Gopher | undefined, kind: number}} Hit
@@ -25,6 +25,8 @@ export class World extends Emitter {
   tick = 0;
   /** @type {Rules | null} Null until the first welcome. */
   rules = null;
+  /** @type {SkillRules | null} Null in a room without skills. */
+  skillRules = null;
   /** @type {Map<number, Gopher>} */
   gophers = new Map();
   /** @type {Map<number, Shot>} By shotKey. */
@@ -65,6 +67,12 @@ export class World extends Emitter {
     return this.gophers.get(this.id);
   }
 
+  /** @param {string} player */
+  gopherOf(player) {
+    for (const gopher of this.gophers.values()) if (gopher.player === player) return gopher;
+    return undefined;
+  }
+
   /** Everyone but the visitors, best first. */
   ranking() {
     const players = [...this.gophers.values()].filter((gopher) => !gopher.visitor);
@@ -72,10 +80,11 @@ export class World extends Emitter {
   }
 
   /** @param {Welcome} welcome */
-  #reset({ id, tick, rules }) {
+  #reset({ id, tick, rules, skills }) {
     this.id = id;
     this.tick = tick;
     this.rules = rules;
+    this.skillRules = skills ?? null;
     this.gophers.clear();
     this.shots.clear();
     this.#inSnapshot = true;

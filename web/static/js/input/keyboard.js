@@ -15,6 +15,8 @@ const STEERING = {
   KeyD: [1, 0],
 };
 
+const PLAYING_KEYS = /^Key[WASDE]$/;
+
 // Arena pixels a millisecond: a little slower than a bomb, so that nobody runs into their own.
 const SPEED = 0.85;
 // After a stalled frame the gopher must not leap across the arena.
@@ -34,8 +36,11 @@ export function isGameKey({ target, key, ctrlKey, metaKey, altKey, isComposing }
 /** Calls `act` when a letter is pressed in the game. @param {string} letter @param {() => void} act */
 export function onShortcut(letter, act) {
   addEventListener('keydown', (event) => {
-    // On some layouts a shortcut's letter lies on a key that steers.
-    if (isGameKey(event) && !event.repeat && !STEERING[event.code] && event.key.toLowerCase() === letter) act();
+    // On some layouts a shortcut's letter lies on a key that steers or jumps.
+    if (!isGameKey(event) || event.repeat || PLAYING_KEYS.test(event.code) || event.key.toLowerCase() !== letter)
+      return;
+    event.preventDefault();
+    act();
   });
 }
 

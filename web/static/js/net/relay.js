@@ -26,6 +26,32 @@ export async function requestBot(room) {
   return response.json().catch(() => ({ code: response.status < 500 ? 'no_bots' : 'unreachable' }));
 }
 
+/**
+ * @typedef {{rank: number, name: string, kills: number, deaths: number, bestStreak: number, shots: number,
+ *   hits: number, seconds: number}} PlayerRecord
+ */
+
+/**
+ * @param {number} offset
+ * @param {number} limit
+ * @returns {Promise<{players: PlayerRecord[] | null, more: boolean} | 'missing' | 'down'>}
+ */
+export function fetchLeaderboard(offset, limit) {
+  return fetchJSON(`api/leaderboard?offset=${offset}&limit=${limit}`);
+}
+
+/** @param {string} name @returns {Promise<PlayerRecord | 'missing' | 'down'>} */
+export function fetchRecord(name) {
+  return fetchJSON(`api/players/${encodeURIComponent(name)}`);
+}
+
+/** @param {string} path */
+async function fetchJSON(path) {
+  const response = await request('GET', path);
+  if (response?.ok) return response.json().catch(() => 'down');
+  return response?.status === 404 ? 'missing' : 'down';
+}
+
 /** @param {string} method @param {string} path */
 function request(method, path) {
   return fetch(path, { method, cache: 'no-store', signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => null);

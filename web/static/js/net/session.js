@@ -3,9 +3,11 @@
 
 import { Emitter } from '../emitter.js';
 import { PACKETS, RELAY, VERSION } from '../wire/packets.js';
+import { isService } from '../wire/services.js';
 
 /** @import { World } from '../game/world.js' */
 /** @import { Gopher, Refusal, RoomInfo, Sent, Welcome } from '../wire/packets.js' */
+/** @import { Account } from './account.js' */
 /** @import { Connection } from './connection.js' */
 
 /**
@@ -19,6 +21,9 @@ import { PACKETS, RELAY, VERSION } from '../wire/packets.js';
  * @property {Refusal} refused Any other error that the player should read.
  */
 
+// A spawn or a shot is refused only when it has crossed the room's own news on the wire, which is no
+// fault of the player's. Skills explain their own refusals.
+const QUIETLY_REFUSED = [PACKETS.spawn.type, PACKETS.fire.type, PACKETS.jump.type, PACKETS.skill.type];
 // A restarted relay takes a moment to find its rooms again.
 const FIRST_REJOIN_MS = 100;
 const LAST_REJOIN_MS = 1000;
@@ -45,6 +50,8 @@ export class Session extends Emitter {
   #synced = false;
   /** Whether a join is unanswered. A resume does not count, since its seat may have moved to any room. */
   #joining = false;
+  /** Whether the join waits for a login: an account's seat opens only for its newest login. */
+  #loggingIn = false;
   #failedJoins = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #rejoin;
@@ -52,9 +59,10 @@ export class Session extends Emitter {
   /**
    * @param {Connection} connection
    * @param {World} world Must already listen to the connection, so that it is up to date when the session reads it.
+   * @param {Account} account
    * @param {{room: number, seat?: Seat | null}} start
    */
-  constructor(connection, world, { room, seat = null }) {
+  constructor(connection, world, account, { room, seat = null }) {
     super();
     this.#connection = connection;
     this.#world = world;
@@ -63,7 +71,12 @@ export class Session extends Emitter {
 
     connection.on('open', () => {
       this.askForRooms();
-      this.#join();
+      this.#loggingIn = true;
+      account.restore((lastRoom) => {
+        this.#loggingIn = false;
+        if (this.room) this.#join();
+        else this.#pickRoom(lastRoom);
+      });
     });
     connection.on('closed', () => this.#forgetSocket());
     const { packets } = connection;
@@ -101,7 +114,7 @@ export class Session extends Emitter {
     const wasPlaying = this.phase !== 'watching';
     this.phase = 'watching';
     if (room !== this.room) this.#goTo(room);
-    else if (wasPlaying && this.live) this.#giveUpSeat();
+    else if (wasPlaying && this.live) this.#leaveArena();
     this.emit('change');
   }
 
@@ -129,17 +142,16 @@ export class Session extends Emitter {
 
   #join() {
     clearTimeout(this.#rejoin);
-    if (!this.room) return;
-    const resume = !this.#joined && this.#seat?.room === this.room ? this.#seat.token : undefined;
-    this.#joining = !resume;
-    this.#connection.send(this.room, 'join', { version: VERSION, resume });
+    if (!this.room || this.#loggingIn) return;
+    // A new socket takes the old seat back even on its way elsewhere, since life, bag and party are there.
+    const seat = this.#joined ? null : this.#seat;
+    if (seat) this.#connection.send(seat.room, 'join', { version: VERSION, resume: seat.token });
+    this.#joining = seat?.room !== this.room;
+    if (this.#joining) this.#connection.send(this.room, 'join', { version: VERSION });
   }
 
-  /** Only leaving takes a gopher out of the arena; a new join then watches. */
-  #giveUpSeat() {
-    this.send('leave', {});
-    this.#seat = null;
-    this.#joined = 0;
+  /** A join to the same room is a return to watching. Unlike a leave, it keeps the seat. */
+  #leaveArena() {
     this.#synced = false;
     this.#join();
   }
@@ -175,7 +187,7 @@ export class Session extends Emitter {
     const { me } = this.#world;
     // The snapshot does not know what the player chose while the room was away: to watch, or to continue.
     if (me && this.phase === 'watching') {
-      if (this.live) this.#giveUpSeat();
+      if (this.live) this.#leaveArena();
     } else if (me && (me.life > 0 || this.phase !== 'spawning')) {
       this.#followOwnGopher();
     } else if (this.phase !== 'watching' && this.phase !== 'dead') {
@@ -197,24 +209,30 @@ export class Session extends Emitter {
   /** @param {RoomInfo[]} rooms */
   #listRooms(rooms) {
     this.rooms = rooms;
-    const fallback = rooms.find((room) => room.up) ?? rooms[0];
-    if (!this.room && fallback) this.#goTo(fallback.id);
+    if (!this.room && !this.#loggingIn) this.#pickRoom(0);
     this.emit('change');
+  }
+
+  /** @param {number} favourite */
+  #pickRoom(favourite) {
+    const up = this.rooms.filter((room) => room.up);
+    const room = up.find(({ id }) => id === favourite) ?? up[0] ?? this.rooms[0];
+    if (room) this.#goTo(room.id);
   }
 
   /** @param {Refusal} error */
   #error(error) {
     const { code, type, server } = error;
-    // A spawn or a shot that crossed the room's own news on the wire is no fault of the player's.
-    const crossed = code === 'refused' && (type === PACKETS.spawn.type || type === PACKETS.fire.type);
+    if (isService(server)) return;
+    const quiet = code === 'refused' && QUIETLY_REFUSED.includes(type ?? 0);
     if (type === PACKETS.join.type) {
       if (server === this.room) this.#joinFailed(code);
     } else if (code === 'room_down') {
       this.#synced = false;
       this.roomDown = true;
     } else if (code === 'room_full') {
-      this.phase = 'waiting';
-    } else if (this.#connection.state === 'open' && !crossed) {
+      if (this.phase !== 'watching') this.phase = 'waiting';
+    } else if (this.#connection.state === 'open' && !quiet) {
       this.emit('refused', error);
     }
     this.emit('change');

@@ -3,7 +3,7 @@
 import { onShortcut } from '../input/keyboard.js';
 import { requestBot } from '../net/relay.js';
 import { text } from '../text/language.js';
-import { byId, byIdAs, focusArena } from './dom.js';
+import { byId, byIdAs, explain, focusArena } from './dom.js';
 import { notify } from './messages.js';
 
 /** @param {import('../game/game.js').Game} game */
@@ -16,9 +16,7 @@ export function offerBots({ session, world }) {
     asking = true;
     const refusal = await requestBot(session.room);
     asking = false;
-    if (!refusal) return notify(text.botComing);
-    const known = new Map(Object.entries(text.botRefusals)).get(refusal.code);
-    notify(known ?? text.serverSays(refusal.message ?? refusal.code));
+    notify(refusal ? explain(text.botRefusals, refusal) : text.botComing);
   };
   button.addEventListener('click', ask);
   byId('alone-bot').addEventListener('click', () => {

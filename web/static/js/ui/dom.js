@@ -19,14 +19,60 @@ export function byIdAs(id, type) {
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {string} className
- * @param {(Node | string)[]} children
+ * @param {(Node | string | false | undefined)[]} children What is false or undefined is left out.
  */
 export function make(tag, className, ...children) {
   const element = document.createElement(tag);
   if (className) element.className = className;
-  element.append(...children);
+  element.append(...children.filter((child) => child !== false && child !== undefined));
   return element;
 }
+
+/**
+ * @param {string} key Names what it does and to whom, so that `redraw` knows it again.
+ * @param {Node | string} label
+ * @param {() => void} act
+ */
+export function button(key, label, act, className = '') {
+  const element = Object.assign(make('button', className, label), { type: 'button' });
+  element.dataset.key = key;
+  element.addEventListener('click', act);
+  return element;
+}
+
+/** @param {string} name A picture in art/. @param {string} [meaning] Leave it out if words beside it say the same. */
+export function icon(name, meaning = '') {
+  return Object.assign(make('img', 'icon'), { src: `art/${name}.svg`, alt: meaning }, meaning && { title: meaning });
+}
+
+export const accountBadge = () => icon('account', text.accountBadge);
+
+/** Replaces only the children that differ, so that a list which is drawn again loses no click and no focus. @param {HTMLElement} parent @param {HTMLElement[]} children */
+export function redraw(parent, children) {
+  const focused = parent.contains(document.activeElement) && document.activeElement?.getAttribute('data-key');
+  while (parent.childElementCount > children.length) parent.lastElementChild?.remove();
+  children.forEach((child, index) => {
+    const old = parent.children[index];
+    if (!old) parent.append(child);
+    else if (!old.isEqualNode(child)) old.replaceWith(child);
+  });
+  if (focused) [...parent.querySelectorAll('button')].find(({ dataset }) => dataset.key === focused)?.focus();
+}
+
+/** Keeps a right-to-left name from reordering the sentence around it. @param {string} name */
+export const isolate = (name) => `\u2068${name}\u2069`;
+
+/**
+ * An error in the player's language, or else as the server put it.
+ * @param {Record<string, string>} words By code.
+ * @param {{code: string, message?: string}} error
+ */
+export function explain(words, { code, message }) {
+  return Object.hasOwn(words, code) ? words[code] : text.serverSays(message ?? code);
+}
+
+/** Whether the player last used a finger. */
+export const isTouch = () => document.body.classList.contains('touch');
 
 /** Leaves the same text alone, so that screen readers do not repeat it. @param {HTMLElement} element @param {string} content */
 export function setText(element, content) {
@@ -45,11 +91,17 @@ export function focusArena() {
   byId('arena').focus({ preventScroll: true });
 }
 
-/** Fills in the words that index.html names: data-text is the content, data-name the accessible name, data-title the tooltip, and data-label both. */
+/** Fills in the words that index.html names: data-text is the content, data-name the accessible name, data-title the tooltip, data-label both, and data-hint the name and the placeholder. */
 export function translatePage() {
   document.documentElement.lang = language;
   const words = new Map(Object.entries(text));
-  const uses = { text: ['textContent'], name: ['ariaLabel'], title: ['title'], label: ['ariaLabel', 'title'] };
+  const uses = {
+    text: ['textContent'],
+    name: ['ariaLabel'],
+    title: ['title'],
+    label: ['ariaLabel', 'title'],
+    hint: ['ariaLabel', 'placeholder'],
+  };
   for (const [use, properties] of Object.entries(uses)) {
     for (const element of document.querySelectorAll(`[data-${use}]`)) {
       const word = words.get(element.getAttribute(`data-${use}`) ?? '');

@@ -1,12 +1,12 @@
 import { isGameKey } from '../input/keyboard.js';
 import { text } from '../text/language.js';
 import { Kind } from '../wire/packets.js';
-import { byId, byIdAs, setText } from './dom.js';
+import { byId, byIdAs, isolate, setText } from './dom.js';
 
 // A player is usually still firing when hit, and would otherwise never see the screen.
 const PAUSE_MS = 500;
-// These move around the page and the browser.
-const NOT_ANY_KEY = /^(Tab|Escape|Control|Alt|Meta|F\d+)$/;
+// These move around the page and the browser, or open the chat and the menu, or answer an invitation.
+const NOT_ANY_KEY = /^(Tab|Escape|Enter|Shift|Control|Alt|Meta|F\d+|[plynm])$/i;
 
 /** @param {import('../game/game.js').Game} game @param {import('../draw/art.js').Art} art */
 export function showGameOver({ session, world }, art) {
@@ -19,10 +19,9 @@ export function showGameOver({ session, world }, art) {
   world.on('hit', ({ target, owner, kind }) => {
     if (target !== world.me || target.life > 0) return;
     const shot = kind === Kind.missile ? text.missile : text.bomb;
-    // The isolates keep a right-to-left name from reordering the sentence.
     setText(
       cause,
-      owner === target ? text.killedBySelf(shot) : text.killedBy(`\u2068${owner?.name ?? text.someone}\u2069`, shot),
+      owner === target ? text.killedBySelf(shot) : text.killedBy(isolate(owner?.name ?? text.someone), shot),
     );
   });
   session.on('change', () => {

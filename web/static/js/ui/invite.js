@@ -11,7 +11,7 @@ export function offerInvite({ session }) {
   const result = byId('invite-result');
   byId('invite-local').hidden = !LOOPBACK.test(location.hostname);
 
-  byId('open-invite').addEventListener('click', async () => {
+  const open = async () => {
     link.value = linkToRoom(location.href, session.room);
     setText(result, text.inviteCopyByHand);
     dialog.showModal();
@@ -22,7 +22,8 @@ export function offerInvite({ session }) {
     } catch {
       // Plain HTTP on a LAN has no clipboard; the link is selected for copying by hand.
     }
-  });
+  };
+  for (const id of ['open-invite', 'share-link']) byId(id).addEventListener('click', open);
   byId('close-invite').addEventListener('click', () => dialog.close());
   dialog.addEventListener('close', focusArena);
 }

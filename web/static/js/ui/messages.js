@@ -6,7 +6,9 @@ import { byId, focusArena, setText } from './dom.js';
 /** @import { Game } from '../game/game.js' */
 /** @typedef {keyof typeof text.troubles} Trouble */
 
-const NOTICE_MS = 6000;
+// A notice covers part of the arena, so it stays only long enough to be noticed and read.
+const NOTICE_MS = 2000;
+const CHARACTER_MS = 65;
 
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let noticeTimer;
@@ -17,9 +19,12 @@ export function notify(message) {
   notice.textContent = message;
   notice.hidden = false;
   clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => {
-    notice.hidden = true;
-  }, NOTICE_MS);
+  noticeTimer = setTimeout(
+    () => {
+      notice.hidden = true;
+    },
+    NOTICE_MS + message.length * CHARACTER_MS,
+  );
 }
 
 /** @param {Game} game @returns {Trouble | null} */

@@ -1,5 +1,5 @@
 import { text } from '../text/language.js';
-import { byId, make, nameOf, setText } from './dom.js';
+import { accountBadge, byId, icon, make, nameOf, redraw, setText } from './dom.js';
 
 /** @import { Game } from '../game/game.js' */
 /** @import { Gopher } from '../wire/packets.js' */
@@ -13,12 +13,14 @@ const REFRESH_MS = 200;
  * @param {Game} game
  * @returns {(now: number) => void} Call it once a frame.
  */
-export function showScoreboard({ world }) {
+export function showScoreboard({ world, party }) {
   let stale = false;
   let shownAt = -Infinity;
-  world.on('roster', () => {
+  const spoil = () => {
     stale = true;
-  });
+  };
+  world.on('roster', spoil);
+  party.on('change', spoil);
 
   return (now) => {
     if (!stale || now - shownAt < REFRESH_MS) return;
@@ -27,17 +29,23 @@ export function showScoreboard({ world }) {
     const ranking = world.ranking();
     const rows = ranking.flatMap((gopher, index) => {
       const own = gopher.id === world.id;
-      return index < ROWS || own ? [row(gopher, index + 1, own)] : [];
+      return index < ROWS || own ? [row(gopher, index + 1, own, party.isMate(gopher.player))] : [];
     });
     byId('scores').hidden = ranking.length === 0;
     setText(byId('head-count'), text.headCount(ranking.length));
-    byId('score-rows').replaceChildren(...rows);
+    redraw(byId('score-rows'), rows);
   };
 }
 
-/** @param {Gopher} gopher @param {number} rank @param {boolean} own */
-function row(gopher, rank, own) {
-  const who = make('div', '', nameOf(gopher));
+/** @param {Gopher} gopher @param {number} rank @param {boolean} own @param {boolean} mate */
+function row(gopher, rank, own, mate) {
+  const who = make(
+    'div',
+    '',
+    nameOf(gopher),
+    gopher.account && accountBadge(),
+    mate && icon('party', text.partyMember),
+  );
   if (gopher.bot) who.append(make('small', 'badge', text.botBadge));
   const cells = [String(rank), who, String(gopher.kills), String(gopher.deaths)].map((content) =>
     make('td', '', content),

@@ -1,6 +1,9 @@
 // What each packet holds. A new packet is a row in PACKETS, and an entry in Sent or Heard.
 
 /** @import { NumberType } from './bytes.js' */
+/** @import { HeardFromServices, SentToServices } from './services.js' */
+
+import { SERVICE_PACKETS } from './services.js';
 
 export const VERSION = 1;
 /** The server id of the relay itself. */
@@ -8,8 +11,10 @@ export const RELAY = 0;
 export const LAST_ROOM = 0xfeff;
 export const STEP_MS = 20;
 
-/** A kind of shot, which is also the slot that it flies in. */
+/** A kind of shot, which is also the slot that it flies in. Skills fire bombs in further slots. */
 export const Kind = { bomb: 0, missile: 1 };
+export const Skill = { hop: 0, shield: 1, heal: 2, burst: 3, aimed: 4 };
+export const ItemKind = { carrot: 0, firecracker: 1 };
 export const Charge = { none: 0, charging: 1, charged: 2 };
 export const CHARGE_BITS = 3;
 /** The unit vector of each direction: down, right, up, left. */
@@ -72,11 +77,24 @@ export const PACKETS = {
   roomList: { type: 0x29, body: 'map' },
   ready: { type: 0x2a, body: EMPTY },
   error: { type: 0x2f, body: 'map' },
+
+  items: { type: 0x40, body: { records: { id: 'Uint16', kind: 'Uint8', x: 'Int16', y: 'Int16' } } },
+  taken: { type: 0x41, body: { records: { item: 'Uint16', by: 'Uint16' } } },
+  used: { type: 0x42, body: { records: { id: 'Uint16', skill: 'Uint8', target: 'Uint16' } } },
+  effect: { type: 0x43, body: { records: { id: 'Uint16', skill: 'Uint8', steps: 'Uint16' } } },
+  kit: { type: 0x44, body: 'map' },
+
+  ...SERVICE_PACKETS,
 };
 
+/** @typedef {SentInGame & SentToServices} Sent The fields of each packet that the page sends. */
+/** @typedef {HeardInGame & HeardFromServices} Heard The fields of each packet that the page hears. */
+
 /**
- * @typedef {object} Sent The fields of each packet that the page sends.
+ * @typedef {object} SentInGame
  * @property {{id: number, x: number, y: number, z: number}} move
+ * @property {{id: number, x: number, y: number, z: number}} jump
+ * @property {{id: number, skill_id: number, to_id: number}} skill
  * @property {{version: number, resume?: string}} join
  * @property {{name: string}} spawn
  * @property {{}} leave
@@ -87,7 +105,7 @@ export const PACKETS = {
  */
 
 /**
- * @typedef {object} Heard The fields of each packet that the page hears.
+ * @typedef {object} HeardInGame
  * @property {Welcome} welcome
  * @property {Gopher} entered
  * @property {{records: {id: number}[]}} left
@@ -100,11 +118,20 @@ export const PACKETS = {
  * @property {{rooms: RoomInfo[] | null}} roomList
  * @property {{}} ready
  * @property {Refusal} error
+ * @property {{records: Item[]}} items
+ * @property {{records: {item: number, by: number}[]}} taken
+ * @property {{records: {id: number, skill: number, target: number}[]}} used
+ * @property {{records: {id: number, skill: number, steps: number}[]}} effect
+ * @property {{bag: number[], cooldowns: number[]}} kit
  */
 
 /**
- * @typedef {{version: number, room: number, id: number, tick: number, rules: Rules, resume: string, resumed: boolean}} Welcome
- * @typedef {{id: number, up: boolean, players: number, capacity: number}} RoomInfo
+ * @typedef {{version: number, room: number, id: number, tick: number, rules: Rules, resume: string, resumed: boolean,
+ *   skills?: SkillRules}} Welcome
+ * @typedef {{hopTime: number, hopCooldown: number, shieldTime: number, shieldCooldown: number, healLife: number,
+ *   healRange: number, aimedCooldown: number, pickupTime: number, bagSize: number}} SkillRules
+ * @typedef {{id: number, kind: number, x: number, y: number}} Item
+ * @typedef {{id: number, up: boolean, players: number, capacity: number, skills?: boolean}} RoomInfo
  * @typedef {{code: string, message: string, server?: number, type?: number}} Refusal
  * @typedef {{owner: number, slot: number, kind: number, x: number, y: number, vx: number, vy: number, life: number}} Shot
  * @typedef {{id: number, player: string, name: string, x: number, y: number, life: number, state: number,

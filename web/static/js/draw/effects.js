@@ -1,0 +1,136 @@
+// What skills look like: the shields that last, the mark on the aimed shot's target, and the brief flourishes.
+
+import { SKILLS } from '../game/skills.js';
+import { Skill } from '../wire/packets.js';
+import { CHARGED_COLOR, GOOD_COLOR, SHIELD_COLOR } from './colors.js';
+import { ITEM_PICTURES, ITEM_SIZE } from './items.js';
+import { drawIcon, strokeRing } from './scene.js';
+
+/** @import { Game } from '../game/game.js' */
+/** @import { Gopher } from '../wire/packets.js' */
+/** @import { Layer, Scene } from './scene.js' */
+/** @typedef {(scene: Scene, progress: number) => void} Flourish */
+
+const FLOURISH_MS = 600;
+// More at once would only hide the game.
+const MAX_FLOURISHES = 32;
+
+/** @param {Game} game @returns {Layer} */
+export function effectLayer({ world, ground, skills }) {
+  /** @type {{draw: Flourish, since: number}[]} */
+  let flourishes = [];
+  /** @param {Flourish} draw */
+  const add = (draw) => {
+    flourishes = [...flourishes.slice(1 - MAX_FLOURISHES), { draw, since: performance.now() }];
+  };
+  world.on('reset', () => {
+    flourishes = [];
+  });
+  ground.on('taken', ({ item, by }) => {
+    const picture = ITEM_PICTURES[item.kind];
+    if (picture) add(rising(picture, by));
+  });
+  ground.on('used', ({ user, skill, target }) => {
+    if (skill === Skill.heal) add(healing(user, target));
+    if (skill === Skill.burst) add(wave(user, '#ff9330'));
+    if (skill === Skill.aimed) add((scene) => drawSights(scene, target, CHARGED_COLOR));
+  });
+  ground.on('ended', ({ gopher, skill, early }) => {
+    if (skill !== Skill.shield || !early || gopher.life === 0) return;
+    add(wave(gopher, SHIELD_COLOR));
+    add(rising('shield', gopher));
+  });
+
+  return (scene) => {
+    for (const { id, skill, endsAt } of ground.effects.values()) {
+      const gopher = world.gophers.get(id);
+      if (gopher && skill === Skill.shield)
+        drawShield(scene, gopher, (endsAt - scene.now) / (world.skillRules?.shieldTime ?? 1));
+    }
+    const victim = skills.targetOf(SKILLS.aimed, scene.now);
+    if (victim) drawSights(scene, victim, '#ffffff8c');
+
+    flourishes = flourishes.filter(({ since }) => scene.now - since < FLOURISH_MS);
+    for (const { draw, since } of flourishes) {
+      const progress = Math.max(scene.now - since, 0) / FLOURISH_MS;
+      scene.pen.globalAlpha = 1 - progress ** 2;
+      draw(scene, scene.calm ? 0.5 : progress);
+    }
+    scene.pen.globalAlpha = 1;
+  };
+}
+
+/** The side of a whole gopher on screen. @param {Scene} scene */
+const gopherSize = ({ rules, scale }) => rules.maxSize * scale;
+
+/** A bubble whose rim runs out with its time. @param {Scene} scene @param {Gopher} gopher @param {number} left */
+function drawShield(scene, gopher, left) {
+  const { pen } = scene;
+  const at = scene.placeOf(gopher);
+  const radius = gopherSize(scene) * 0.68;
+  pen.fillStyle = `${SHIELD_COLOR}47`;
+  pen.beginPath();
+  pen.arc(at.x, at.y, radius, 0, 2 * Math.PI);
+  pen.fill();
+  strokeRing(scene, at, radius, { color: SHIELD_COLOR, width: 2, share: Math.max(left, 0) });
+}
+
+/** Four corners round a target. @param {Scene} scene @param {Gopher} gopher @param {string} color */
+function drawSights(scene, gopher, color) {
+  const { pen } = scene;
+  const { x, y } = scene.placeOf(gopher);
+  const [half, arm] = [gopherSize(scene) * 0.6, gopherSize(scene) * 0.2];
+  pen.strokeStyle = color;
+  pen.lineWidth = scene.line * 1.5;
+  pen.beginPath();
+  for (const dx of [-1, 1]) {
+    for (const dy of [-1, 1]) {
+      pen.moveTo(x + dx * (half - arm), y + dy * half);
+      pen.lineTo(x + dx * half, y + dy * half);
+      pen.lineTo(x + dx * half, y + dy * (half - arm));
+    }
+  }
+  pen.stroke();
+}
+
+/** @param {import('./art.js').IconName} icon @param {Gopher} gopher @returns {Flourish} */
+function rising(icon, gopher) {
+  return (scene, progress) => {
+    const { x, y } = scene.placeOf(gopher);
+    const size = gopherSize(scene);
+    drawIcon(scene, icon, { x: x + size * 0.6, y: y - size * progress * 0.8 }, ITEM_SIZE * scene.scale);
+  };
+}
+
+/** @param {Gopher} gopher @param {string} color @returns {Flourish} */
+function wave(gopher, color) {
+  return (scene, progress) =>
+    strokeRing(scene, scene.placeOf(gopher), gopherSize(scene) * (0.6 + Math.sqrt(progress) * 0.7), {
+      color,
+      width: 3,
+    });
+}
+
+/** Crosses that rise round the patient, and a carrot that flies to it. @param {Gopher} user @param {Gopher} target @returns {Flourish} */
+function healing(user, target) {
+  return (scene, progress) => {
+    const { pen } = scene;
+    const [from, to, size] = [scene.placeOf(user), scene.placeOf(target), gopherSize(scene)];
+    if (user !== target) {
+      const at = { x: from.x + (to.x - from.x) * progress, y: from.y + (to.y - from.y) * progress };
+      drawIcon(scene, 'carrot', at, ITEM_SIZE * scene.scale);
+    }
+    const [arm, stem] = [size * 0.16, size * 0.055];
+    pen.fillStyle = GOOD_COLOR;
+    for (const [dx, dy] of [
+      [-0.65, 0.2],
+      [0.65, 0],
+      [-0.35, 0.75],
+      [0.45, 0.65],
+    ]) {
+      const [x, y] = [to.x + dx * size, to.y + (dy - progress * 0.7) * size];
+      pen.fillRect(x - arm, y - stem, arm * 2, stem * 2);
+      pen.fillRect(x - stem, y - arm, stem * 2, arm * 2);
+    }
+  };
+}

@@ -1,0 +1,162 @@
+// Who the player is: a guest, or an account that logs in again by its token on every new socket.
+
+import { Emitter } from '../emitter.js';
+import { SAVE } from '../wire/services.js';
+
+/** @import { World } from '../game/world.js' */
+/** @import { Heard, Sent } from '../wire/packets.js' */
+/** @import { SentToSave } from '../wire/services.js' */
+/** @import { Connection } from './connection.js' */
+/** @import { Services } from './services.js' */
+
+/**
+ * @typedef {{read: () => string, save: (token: string) => void, forget: (token: string) => void}} TokenStore
+ * @typedef {(code: string) => void} Answered Gets '' for success, or else the error's code; `lost` if the socket is gone.
+ * @typedef {object} AccountEvents
+ * @property {void} change
+ * @property {void} switched A login or a logout has made the connection another player.
+ * @property {void} expired The remembered login is no longer good.
+ */
+
+// How long a login by token waits after the server has asked it to slow down.
+const SLOW_RETRY_MS = 5000;
+
+/** @extends {Emitter<AccountEvents>} */
+export class Account extends Emitter {
+  /** The account's name; '' for a guest. */
+  name = '';
+  /** What the servers call this player; '' until one of them has said. */
+  player = '';
+
+  #connection;
+  #store;
+  #token;
+  /** Whether the save server has accepted the token on this socket. */
+  #loggedIn = false;
+  #lastRoom = 0;
+  /** @type {Answered[]} The save server answers each request once, and in order. */
+  #waiting = [];
+
+  /** @param {Connection} connection @param {World} world @param {Services} services @param {TokenStore} store */
+  constructor(connection, world, services, store) {
+    super();
+    this.#connection = connection;
+    this.#store = store;
+    this.#token = store.read();
+
+    const { packets } = connection;
+    packets.on('account', (account) => this.#enter(account));
+    packets.on('loggedOut', ({ player }) => {
+      this.#become('', player);
+      this.#waiting.shift()?.('');
+    });
+    packets.on('error', ({ server, code }) => {
+      if (server === SAVE) this.#waiting.shift()?.(code);
+    });
+    packets.on('entered', ({ id, player, account, name }) => {
+      // A resume keeps its login, even while the save server is down. The room hears of a new login late.
+      if (id === world.id && !this.#loggedIn) this.#become(account && this.#token ? name : '', player);
+    });
+    packets.on('ready', () => {
+      // A watcher has no `entered` to learn its player from.
+      if (!world.me && !this.#loggedIn) this.#check();
+    });
+    connection.on('closed', () => {
+      this.#loggedIn = false;
+      for (const answered of this.#waiting.splice(0)) answered('lost');
+    });
+    connection.on('change', () => {
+      // The player takes a replaced tab back; the other one may have logged out, or changed the password.
+      if (connection.state === 'connecting') this.#token = store.read();
+    });
+    services.on('check', (server) => {
+      if (server === SAVE) this.#check();
+    });
+  }
+
+  /**
+   * Logs a new socket in, if there is a token, and calls back whatever comes of that.
+   * @param {(lastRoom: number) => void} proceed
+   */
+  restore(proceed) {
+    if (!this.#token) {
+      this.#become('', this.player);
+      proceed(0);
+      return;
+    }
+    this.#logInByToken((code) => {
+      if (code !== 'lost') proceed(code ? 0 : this.#lastRoom);
+    });
+  }
+
+  /**
+   * Carries out what the player has asked for.
+   * @template {keyof SentToSave} Name
+   * @param {Name} name
+   * @param {Sent[Name]} fields
+   * @returns {Promise<string>} '' for success, or else the error's code.
+   */
+  request(name, fields) {
+    return new Promise((resolve) =>
+      this.#ask(name, fields, (code) => {
+        if (!code && (name === 'logout' || name === 'unregister')) this.#forget();
+        if (!code) this.emit('switched');
+        resolve(code);
+      }),
+    );
+  }
+
+  /** @template {keyof SentToSave} Name @param {Name} name @param {Sent[Name]} fields @param {Answered} answered */
+  #ask(name, fields, answered) {
+    if (this.#connection.state !== 'open') return answered('lost');
+    this.#waiting.push(answered);
+    this.#connection.send(SAVE, name, fields);
+  }
+
+  #check() {
+    if (this.#waiting.length > 0) return;
+    if (!this.#token || this.#loggedIn) return this.#ask('whoAmI', {}, () => undefined);
+    this.#logInByToken((code) => {
+      if (!code) this.emit('switched');
+    });
+  }
+
+  /** @param {Answered} answered */
+  #logInByToken(answered) {
+    this.#ask('login', { token: this.#token }, (code) => {
+      if (code === 'slow_down') setTimeout(() => this.#check(), SLOW_RETRY_MS);
+      if (code === 'bad_login') {
+        this.#forget();
+        this.#become('', '');
+        this.emit('expired');
+      }
+      answered(code);
+    });
+  }
+
+  /** @param {Heard['account']} account */
+  #enter({ name, player, token, lastRoom }) {
+    if (token) {
+      this.#token = token;
+      this.#store.save(token);
+    }
+    this.#loggedIn = true;
+    this.#lastRoom = lastRoom;
+    this.#become(name, player);
+    this.#waiting.shift()?.('');
+  }
+
+  #forget() {
+    this.#store.forget(this.#token);
+    this.#token = '';
+    this.#loggedIn = false;
+  }
+
+  /** @param {string} name @param {string} player */
+  #become(name, player) {
+    if (name === this.name && player === this.player) return;
+    this.name = name;
+    this.player = player;
+    this.emit('change');
+  }
+}

@@ -1,0 +1,124 @@
+// The player's party, and the invitations that wait for an answer.
+
+import { Emitter } from '../emitter.js';
+import { PACKETS } from '../wire/packets.js';
+import { ZONE } from '../wire/services.js';
+
+/** @import { Refusal } from '../wire/packets.js' */
+/** @import { Member, Notice, PartyOp, Person } from '../wire/services.js' */
+/** @import { Account } from './account.js' */
+/** @import { Connection } from './connection.js' */
+/** @import { Services } from './services.js' */
+/** @import { Session } from './session.js' */
+
+/**
+ * @typedef {Person & {timer: ReturnType<typeof setTimeout>}} Invitation
+ * @typedef {object} PartyEvents
+ * @property {void} change
+ * @property {void} invited
+ * @property {Notice} notice
+ * @property {Refusal} refused
+ * @property {number} stranded The party has set out for this room, and the player could not follow.
+ */
+
+/** @extends {Emitter<PartyEvents>} */
+export class Party extends Emitter {
+  leader = '';
+  /** @type {Member[]} Empty without a party; otherwise the player is one of them. */
+  members = [];
+  /** @type {Map<string, Invitation>} By inviter, oldest first. The zone server bounds their number and their age. */
+  invitations = new Map();
+
+  #connection;
+  #account;
+  /** The room that the party is on its way to, or 0. */
+  #destination = 0;
+  /** @type {(() => void) | null} */
+  #onArrival = null;
+
+  /** @param {Connection} connection @param {Session} session @param {Account} account @param {Services} services */
+  constructor(connection, session, account, services) {
+    super();
+    this.#connection = connection;
+    this.#account = account;
+    const show = () => this.ask('show');
+
+    const { packets } = connection;
+    packets.on('party', ({ leader, members }) => {
+      this.leader = leader;
+      this.members = members ?? [];
+      this.emit('change');
+    });
+    packets.on('invited', ({ from, name, seconds }) => this.#invited({ player: from, name }, seconds));
+    packets.on('notice', (notice) => {
+      if (notice.event === 'withdrawn') this.#dropInvitation(notice.player);
+      if (notice.event === 'travel') this.#destination = notice.room ?? 0;
+      this.emit('notice', notice);
+    });
+    packets.on('ready', () => {
+      if (session.room === this.#destination) this.#onArrival?.();
+      this.#endJourney();
+      show();
+    });
+    packets.on('error', (error) => this.#error(error));
+    account.on('switched', show);
+    account.on('change', () => this.emit('change'));
+    services.on('check', (server) => server === ZONE && show());
+  }
+
+  get leads() {
+    return this.members.length > 0 && this.leader === this.#account.player;
+  }
+
+  /** Whether that is another member of the player's party. @param {string} player */
+  isMate(player) {
+    return player !== this.#account.player && this.members.some((member) => member.player === player);
+  }
+
+  /** @param {Exclude<PartyOp, 'travel'>} op @param {string} [player] */
+  ask(op, player) {
+    this.#connection.send(ZONE, 'partyOp', { op, player });
+  }
+
+  /** Takes the party to a room. @param {number} room @param {() => void} [onArrival] Called if that is another room. */
+  travel(room, onArrival) {
+    this.#destination = room;
+    this.#onArrival = onArrival ?? null;
+    this.#connection.send(ZONE, 'partyOp', { op: 'travel', room });
+  }
+
+  #endJourney() {
+    this.#destination = 0;
+    this.#onArrival = null;
+  }
+
+  /** @param {Person} inviter @param {number} seconds */
+  #invited(inviter, seconds) {
+    const earlier = this.invitations.get(inviter.player);
+    clearTimeout(earlier?.timer);
+    const timer = setTimeout(() => this.#dropInvitation(inviter.player), seconds * 1000);
+    this.invitations.set(inviter.player, { ...inviter, timer });
+    this.emit('change');
+    if (!earlier) this.emit('invited');
+  }
+
+  /** @param {string} inviter */
+  #dropInvitation(inviter) {
+    clearTimeout(this.invitations.get(inviter)?.timer);
+    this.invitations.delete(inviter);
+    this.emit('change');
+  }
+
+  /** @param {Refusal} error */
+  #error(error) {
+    if (error.type === PACKETS.join.type && error.server === this.#destination) {
+      this.emit('stranded', this.#destination);
+      this.#endJourney();
+    } else if (error.server === ZONE && error.type === PACKETS.partyOp.type) {
+      const [oldest] = this.invitations.keys();
+      if (error.code === 'no_invitation') this.#dropInvitation(oldest);
+      this.#endJourney();
+      this.emit('refused', error);
+    }
+  }
+}

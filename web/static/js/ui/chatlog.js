@@ -1,0 +1,64 @@
+// The chat's lines. During a fight only the latest few show, for a while; the open chat shows them all.
+
+import { colorOf } from '../draw/colors.js';
+import { text } from '../text/language.js';
+import { button, byId, make } from './dom.js';
+
+/** @import { Game } from '../game/game.js' */
+/** @import { Line, Person } from '../wire/services.js' */
+
+const FRESH_MS = 12000;
+// Within this many pixels of the end, the reader follows new lines.
+const FOLLOW_SLACK = 24;
+
+/** @param {Game} game @param {(person: Person) => void} onPick Called with the other party of a line whose name is pressed. */
+export function showChatLog(game, onPick) {
+  const log = byId('chat-log');
+  /** @type {Map<Line, HTMLElement>} */
+  const items = new Map();
+  let scheduled = false;
+
+  // Only what is new is added, since a screen reader reads out whatever is.
+  const update = () => {
+    scheduled = false;
+    const { lines } = game.chat;
+    const follows = log.scrollHeight - log.scrollTop - log.clientHeight < FOLLOW_SLACK;
+    for (const [line, item] of items) {
+      if (lines.includes(line)) continue;
+      item.remove();
+      items.delete(line);
+    }
+    lines.forEach((line, index) => {
+      if (items.has(line)) return;
+      const item = itemOf(game, line, onPick);
+      setTimeout(() => item.classList.add('stale'), FRESH_MS);
+      items.set(line, item);
+      log.insertBefore(item, log.children[index] ?? null);
+    });
+    if (follows) log.scrollTop = log.scrollHeight;
+  };
+  // Measuring the log lays the page out, which a busy room must not cause for every line.
+  game.chat.on('change', () => {
+    if (!scheduled) requestAnimationFrame(update);
+    scheduled = true;
+  });
+}
+
+/** @param {Game} game @param {Line} line @param {(person: Person) => void} onPick */
+function itemOf({ world, account }, line, onPick) {
+  const own = line.from === account.player;
+  const other = own ? line.to && { player: line.to, name: line.toName ?? '' } : { player: line.from, name: line.name };
+  const name = make('bdi', 'name', line.name);
+  const gopher = world.gopherOf(line.from);
+  if (gopher) name.style.color = colorOf(gopher);
+  const scope = own && other ? text.toPlayer(other.name) : text.scopes[line.scope];
+  const item = make(
+    'li',
+    line.past ? 'past' : '',
+    line.scope !== 'room' && make('bdi', 'scope', scope),
+    other ? button(`from ${other.player}`, name, () => onPick(other), 'link') : name,
+    make('bdi', 'words', line.text),
+  );
+  item.dataset.scope = line.scope;
+  return item;
+}

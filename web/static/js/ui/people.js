@@ -1,0 +1,156 @@
+// The menu's page of people: the party, who is online, and who is muted.
+
+import { onAnyChange } from '../emitter.js';
+import { text } from '../text/language.js';
+import { CHAT, MAX_PARTY, ZONE } from '../wire/services.js';
+import { accountBadge, button, byId, byIdAs, icon, make, redraw, setText } from './dom.js';
+import { Pager } from './pager.js';
+
+/** @import { Game } from '../game/game.js' */
+/** @import { Located, Member, Person } from '../wire/services.js' */
+
+const PAGE_SIZE = 20;
+// A pause in typing; the zone server allows only a few look-ups a second.
+const SEARCH_DELAY_MS = 250;
+// So much of a player's id tells namesakes apart.
+const SUFFIX_LENGTH = 4;
+
+export class People {
+  #game;
+  #menu;
+  #chatBox;
+  #pager = new Pager(byId('online-pager'), PAGE_SIZE, () => this.#ask());
+  #search = byIdAs('online-search', HTMLInputElement);
+  /** @type {Located[]} */
+  #online = [];
+
+  /** @param {Game} game @param {import('./menu.js').Menu} menu @param {import('./chatbox.js').ChatBox} chatBox */
+  constructor(game, menu, chatBox) {
+    const { connection, party, chat, services } = game;
+    this.#game = game;
+    this.#menu = menu;
+    this.#chatBox = chatBox;
+    onAnyChange([party, chat, services], () => this.#show());
+    connection.packets.on('online', ({ total, offset, players }) => {
+      if (offset !== this.#pager.offset) return;
+      this.#online = players ?? [];
+      this.#pager.show(this.#online.length, offset + this.#online.length < total);
+      setText(byId('online-count'), text.headCount(total));
+      this.#show();
+    });
+    connection.on('roundTrip', () => this.#ask());
+    menu.on('opened', () => {
+      this.#ask();
+      this.#show();
+    });
+
+    /** @type {ReturnType<typeof setTimeout> | undefined} */
+    let typing;
+    this.#search.addEventListener('input', () => {
+      this.#pager.offset = 0;
+      clearTimeout(typing);
+      typing = setTimeout(() => this.#ask(), SEARCH_DELAY_MS);
+    });
+    byId('leave-party').addEventListener('click', () => party.ask('leave'));
+    byId('gather-party').addEventListener('click', () => party.travel(game.session.room));
+  }
+
+  #ask() {
+    const { connection, services } = this.#game;
+    if (this.#menu.page !== 'people' || services.down.has(ZONE)) return;
+    // Names have underscores for spaces.
+    const search = this.#search.value.trim().replace(/\s+/g, '_');
+    connection.send(ZONE, 'who', { search, offset: this.#pager.offset, limit: PAGE_SIZE });
+  }
+
+  #show() {
+    if (this.#menu.page !== 'people') return;
+    const { party, chat, session, services } = this.#game;
+    byIdAs('zone-part', HTMLFieldSetElement).disabled = services.down.has(ZONE);
+    byId('party').hidden = party.members.length === 0;
+    byId('party-hint').hidden = party.members.length > 0;
+    byId('gather-party').hidden =
+      !party.leads || party.members.every(({ room, away }) => away || room === session.room);
+    byId('muted').hidden = chat.muted.length === 0;
+    redraw(
+      byId('party-rows'),
+      party.members.map((member) => this.#memberRow(member)),
+    );
+    redraw(
+      byId('online-rows'),
+      this.#online.map((person) => this.#onlineRow(person)),
+    );
+    redraw(
+      byId('muted-rows'),
+      chat.muted.map((person) => this.#row(person, [], '', [this.#muteButton(person)])),
+    );
+  }
+
+  /** @param {Member} member */
+  #memberRow(member) {
+    const { party } = this.#game;
+    const { player, room, away } = member;
+    const marks = [player === party.leader ? icon('leader', text.leader) : icon('party', text.partyMember)];
+    const kick = party.leads && button(`kick ${player}`, text.kick, () => party.ask('kick', player));
+    const actions = party.isMate(player) ? [!away && this.#joinButton(member), kick] : [];
+    return this.#row(member, marks, away || !room ? text.away : text.room(room), actions);
+  }
+
+  /** @param {Located} person */
+  #onlineRow(person) {
+    const { party, account, services } = this.#game;
+    const { player, name, room, watching, bot } = person;
+    const hasNamesake = this.#online.some((other) => other !== person && other.name === name);
+    const marks = [
+      hasNamesake && make('small', 'badge', `#${player.slice(-SUFFIX_LENGTH)}`),
+      person.account && accountBadge(),
+      bot && make('small', 'badge', text.botBadge),
+      party.isMate(player) && icon('party', text.partyMember),
+    ];
+    const mayInvite = !bot && !party.isMate(player) && party.members.length < MAX_PARTY;
+    const mayTalk = !bot && !services.down.has(CHAT);
+    const whisper = () => {
+      this.#menu.close();
+      this.#chatBox.open({ player, name });
+    };
+    const actions = [
+      this.#joinButton(person),
+      mayInvite && button(`invite ${player}`, text.inviteToParty, () => party.ask('invite', player)),
+      mayTalk && button(`message ${player}`, text.message, whisper),
+      mayTalk && this.#muteButton(person),
+    ];
+    const place = watching ? text.watching(text.room(room)) : text.room(room);
+    return this.#row(person, marks, place, player === account.player ? [] : actions);
+  }
+
+  /** @param {Member | Located} person */
+  #joinButton({ player, room }) {
+    const { session } = this.#game;
+    const isWithThem = room === session.room && session.phase !== 'watching';
+    const join = () => {
+      this.#menu.close();
+      session.play(room);
+    };
+    return room !== 0 && !isWithThem && button(`join ${player}`, text.joinThem, join, 'primary');
+  }
+
+  /** @param {Person} person */
+  #muteButton({ player }) {
+    const { chat } = this.#game;
+    return button(`mute ${player}`, chat.isMuted(player) ? text.unmutePlayer : text.mutePlayer, () =>
+      chat.toggleMute(player),
+    );
+  }
+
+  /**
+   * @param {Person} person
+   * @param {(Node | false | undefined)[]} marks
+   * @param {string} place
+   * @param {(Node | false)[]} actions
+   */
+  #row({ player, name }, marks, place, actions) {
+    const you = player === this.#game.account.player && make('small', 'badge', text.you);
+    const who = make('span', 'who', make('bdi', 'name', name), ...marks, you);
+    return make('li', 'person', who, make('span', 'place', place), make('span', 'deeds', ...actions));
+  }
+}

@@ -1,0 +1,89 @@
+// The packets of the save, chat and zone servers. Every body is a MessagePack map, or empty.
+
+export const SAVE = 0xff01;
+export const CHAT = 0xff02;
+export const ZONE = 0xff03;
+
+/** @param {number | undefined} server */
+export const isService = (server) => server === SAVE || server === CHAT || server === ZONE;
+
+/** In code points. */
+export const MAX_LINE = 200;
+export const MIN_PASSWORD = 8;
+export const MAX_PASSWORD = 256;
+export const MAX_PARTY = 4;
+
+/** @type {Record<string, import('./packets.js').Packet>} */
+export const SERVICE_PACKETS = {
+  register: { type: 0x0110, body: 'map' },
+  login: { type: 0x0111, body: 'map' },
+  logout: { type: 0x0112, body: { fields: {} } },
+  password: { type: 0x0113, body: 'map' },
+  unregister: { type: 0x0114, body: 'map' },
+  whoAmI: { type: 0x0115, body: { fields: {} } },
+  account: { type: 0x0120, body: 'map' },
+  loggedOut: { type: 0x0121, body: 'map' },
+
+  say: { type: 0x0210, body: 'map' },
+  mute: { type: 0x0211, body: 'map' },
+  unmute: { type: 0x0212, body: 'map' },
+  mutes: { type: 0x0213, body: 'map' },
+  history: { type: 0x0214, body: 'map' },
+  said: { type: 0x0220, body: 'map' },
+  muted: { type: 0x0221, body: 'map' },
+
+  where: { type: 0x0310, body: 'map' },
+  partyOp: { type: 0x0311, body: 'map' },
+  who: { type: 0x0312, body: 'map' },
+  found: { type: 0x0320, body: 'map' },
+  party: { type: 0x0321, body: 'map' },
+  invited: { type: 0x0322, body: 'map' },
+  notice: { type: 0x0323, body: 'map' },
+  online: { type: 0x0324, body: 'map' },
+};
+
+/**
+ * @typedef {object} SentToSave
+ * @property {{name: string, password: string}} register
+ * @property {{name: string, password: string} | {token: string}} login
+ * @property {{}} logout
+ * @property {{password: string, newPassword: string}} password
+ * @property {{password: string}} unregister
+ * @property {{}} whoAmI
+ */
+
+/**
+ * @typedef {object} SentToWorld
+ * @property {{scope: Scope, text: string, to?: string}} say
+ * @property {{player: string}} mute
+ * @property {{player: string}} unmute
+ * @property {{}} mutes
+ * @property {{}} history
+ * @property {{op: PartyOp, player?: string, room?: number}} partyOp
+ * @property {{search: string, offset: number, limit: number}} who
+ */
+
+/** @typedef {SentToSave & SentToWorld} SentToServices */
+
+/**
+ * @typedef {object} HeardFromServices
+ * @property {{name: string, player: string, token?: string, lastRoom: number}} account
+ * @property {{player: string}} loggedOut
+ * @property {Line} said
+ * @property {{players: Person[] | null}} muted
+ * @property {{leader: string, members: Member[] | null}} party
+ * @property {{from: string, name: string, seconds: number}} invited
+ * @property {Notice} notice
+ * @property {{total: number, offset: number, players: Located[] | null}} online
+ */
+
+/**
+ * @typedef {'room' | 'range' | 'party' | 'direct'} Scope
+ * @typedef {'invite' | 'accept' | 'decline' | 'kick' | 'leave' | 'show' | 'travel'} PartyOp
+ * @typedef {{scope: Scope, from: string, name: string, text: string, room: number, at: number, to?: string,
+ *   toName?: string, past?: boolean}} Line
+ * @typedef {{player: string, name: string}} Person
+ * @typedef {Person & {room: number, away?: boolean}} Member
+ * @typedef {Person & {room: number, watching?: boolean, account?: boolean, bot?: boolean}} Located
+ * @typedef {Person & {event: string, room?: number}} Notice
+ */
