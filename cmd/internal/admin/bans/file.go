@@ -1,0 +1,69 @@
+package bans
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// File is where the keepers that share a data folder keep their list.
+func File(dataDir string) string { return filepath.Join(dataDir, "bans.json") }
+
+// Read returns the list in a file, which is empty if there is no file.
+func Read(file string) (List, error) {
+	list := List{}
+	text, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return list, nil
+	}
+	var entries []Ban
+	if err == nil {
+		err = json.Unmarshal(text, &entries)
+	}
+	for i, b := range entries {
+		if err == nil && (b.Player != "") == b.Network.IsValid() {
+			err = fmt.Errorf("entry %d must have either a player or a network", i+1)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the bans in %s: %w; mend the file, or move it away to start with none", file, err)
+	}
+	list.Merge(entries)
+	return list, nil
+}
+
+// store merges entries into the file, which is replaced whole or not at all.
+func store(ctx context.Context, file string, entries []Ban) error {
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(file + ".lock")
+	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+		return err
+	}
+	defer lock.Close()
+	list, err := Read(file)
+	if err != nil || len(list.Merge(entries)) == 0 {
+		return err
+	}
+	text, err := json.MarshalIndent(list.Entries(), "", "\t")
+	if err != nil {
+		return err
+	}
+	draft, err := os.OpenFile(file+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = draft.Write(append(text, '\n'))
+	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), file)
+}

@@ -1,0 +1,161 @@
+package bans
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gopherwar/gopherwar/cmd/internal/admin"
+	"github.com/gopherwar/gopherwar/proto/bus"
+)
+
+const (
+	// Fetch brings the digest of the asker's list, or "", and is answered with the keeper's.
+	Fetch admin.Op[string, Copy] = "bans"
+	// change brings entries to merge.
+	change admin.Op[[]Ban, admin.None] = "ban"
+
+	// perOrder entries of the greatest size fit a NATS message.
+	perOrder = 500
+	// A keeper compares lists when the bus comes up, soon again since its peers may be just behind it, and then
+	// now and again, since a cluster can be split without its clients being disconnected.
+	compareSoon, compareEvery = 2 * time.Second, time.Minute
+)
+
+// Copy is a keeper's list.
+type Copy struct {
+	// Same stands for entries that have the asker's digest.
+	Same    bool  `json:"same"`
+	Entries []Ban `json:"entries"`
+}
+
+// Keeper holds one process's list.
+type Keeper struct {
+	file    string
+	node    *admin.Node
+	log     *slog.Logger
+	enforce func(inForce []Ban)
+
+	mu   sync.Mutex // guards list, and keeps the calls of enforce in order
+	list List
+}
+
+// Keep reads the data folder's bans, and has the node take orders about them.
+// It calls enforce, which may be nil, now and after each change.
+func Keep(node *admin.Node, dataDir string, enforce func(inForce []Ban)) (*Keeper, error) {
+	k := &Keeper{file: File(dataDir), node: node, log: node.Log(), enforce: enforce}
+	var err error
+	if k.list, err = Read(k.file); err != nil {
+		return nil, err
+	}
+	if enforce != nil {
+		enforce(k.list.InForce())
+	}
+	Fetch.Handle(node, func(_ context.Context, digest string) (Copy, error) {
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		if digest == k.list.digest() {
+			return Copy{Same: true}, nil
+		}
+		return Copy{Entries: k.list.Entries()}, nil
+	})
+	change.Handle(node, func(ctx context.Context, entries []Ban) (admin.None, error) {
+		return admin.None{}, k.merge(ctx, entries)
+	})
+	return k, nil
+}
+
+// merge enforces the entries even if it cannot store them.
+func (k *Keeper) merge(ctx context.Context, entries []Ban) error {
+	k.mu.Lock()
+	taken := k.list.Merge(entries)
+	if len(taken) > 0 && k.enforce != nil {
+		inForce := k.list.InForce()
+		k.enforce(inForce)
+		if b := taken[0]; len(taken) == 1 {
+			k.log.Info("the bans have changed", "subject", b.Subject(), "name", b.Name, "lifted", b.Lifted, "reason", b.Reason)
+		} else {
+			k.log.Info("the bans have changed", "changes", len(taken), "bans", len(inForce))
+		}
+	}
+	all := k.list.Entries()
+	k.mu.Unlock()
+	if err := store(ctx, k.file, all); err != nil {
+		return fmt.Errorf("the change holds only until a restart, since it cannot be stored: %w", err)
+	}
+	return nil
+}
+
+// Share keeps the list like those of the other keepers on a bus, until ctx ends.
+func (k *Keeper) Share(ctx context.Context, conn *bus.Conn) {
+	up := make(chan struct{}, 1)
+	up <- struct{}{}
+	conn.OnUp(func() {
+		select {
+		case up <- struct{}{}:
+		default:
+		}
+	})
+	timer := time.NewTimer(compareEvery)
+	defer timer.Stop()
+	for {
+		select {
+		case <-up:
+			k.compare(ctx, conn)
+			timer.Reset(compareSoon)
+		case <-timer.C:
+			if timer.Reset(compareEvery); !k.empty() { // whoever has bans brings them
+				k.compare(ctx, conn)
+			}
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (k *Keeper) empty() bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return len(k.list) == 0
+}
+
+// compare takes what the others have, and gives them what they lack.
+func (k *Keeper) compare(ctx context.Context, conn *bus.Conn) {
+	k.mu.Lock()
+	digest := k.list.digest()
+	k.mu.Unlock()
+	peers := k.node.Peers(conn)
+	copies, _ := Fetch.Poll(ctx, peers, digest) // the next time that the bus is up will do
+	copies = slices.DeleteFunc(copies, func(c admin.Answer[Copy]) bool { return c.Err != nil || c.Value.Same })
+	for _, c := range copies {
+		if len(c.Value.Entries) == 0 {
+			continue
+		}
+		storing, cancel := context.WithTimeout(ctx, bus.Timeout)
+		if err := k.merge(storing, c.Value.Entries); err != nil && ctx.Err() == nil {
+			k.log.Warn("took bans from another process", "trouble", err)
+		}
+		cancel()
+	}
+	for _, c := range copies {
+		theirs := List{}
+		theirs.Merge(c.Value.Entries)
+		k.mu.Lock()
+		lacking := theirs.Merge(k.list.Entries())
+		k.mu.Unlock()
+		_ = Send(ctx, peers, []admin.Process{c.From}, lacking) // that keeper will also ask for them itself
+	}
+}
+
+// Send has those keepers merge the entries.
+func Send(ctx context.Context, c *admin.Client, keepers []admin.Process, entries []Ban) error {
+	for some := range slices.Chunk(entries, perOrder) {
+		if err := change.Ask(ctx, c, keepers, some).Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,102 @@
+// Package bans keeps the same list of bans in every relay and save server.
+//
+// Each keeps the list in its data folder. For each player and address the later entry wins, and a lifted ban stays as
+// an entry, so lists can be merged in any order, and a keeper that was away cannot bring a lifted ban back.
+package bans
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"net/netip"
+	"slices"
+	"time"
+)
+
+const (
+	// Max bounds the bans in force: a relay looks through them for each new connection.
+	Max = 4096
+	// maxLifted bounds the lifted bans that are remembered. The oldest go first.
+	maxLifted = 4096
+)
+
+// Ban is about a player or else a network.
+type Ban struct {
+	Player  string       `json:"player,omitempty"`
+	Network netip.Prefix `json:"network,omitzero"`
+	// Name and For are the name and id of the player because of whom the ban was made, if there was one.
+	Name   string    `json:"name,omitempty"`
+	For    string    `json:"for,omitempty"`
+	Reason string    `json:"reason,omitempty"`
+	At     time.Time `json:"at"`
+	Lifted bool      `json:"lifted,omitempty"`
+}
+
+// Subject is the player or the network, as text.
+func (b Ban) Subject() string {
+	if b.Player != "" {
+		return b.Player
+	}
+	return Address(b.Network)
+}
+
+// Address writes a network as a person would: a single address has no length.
+func Address(network netip.Prefix) string {
+	if network.IsSingleIP() {
+		return network.Addr().String()
+	}
+	return network.String()
+}
+
+// version orders the entries of one subject alike on every machine, also those made at the same time.
+func (b Ban) version() string {
+	return fmt.Sprintf("%020d %t %q %q %q", b.At.UnixMicro(), b.Lifted, b.Name, b.For, b.Reason)
+}
+
+// List holds the latest entry for each subject.
+type List map[string]Ban
+
+// Merge takes the entries that are later than the list's own, and returns them.
+func (l List) Merge(entries []Ban) (taken []Ban) {
+	for _, b := range entries {
+		if known, ok := l[b.Subject()]; !ok || b.version() > known.version() {
+			l[b.Subject()], taken = b, append(taken, b)
+		}
+	}
+	lifted := slices.DeleteFunc(l.Entries(), func(b Ban) bool { return !b.Lifted })
+	for _, b := range lifted[:max(0, len(lifted)-maxLifted)] {
+		delete(l, b.Subject())
+	}
+	return taken
+}
+
+// Entries returns all entries, oldest first.
+func (l List) Entries() []Ban {
+	return slices.SortedFunc(maps.Values(l), func(a, b Ban) int {
+		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Subject(), b.Subject()))
+	})
+}
+
+// InForce returns the bans that have not been lifted, oldest first.
+func (l List) InForce() []Ban {
+	return slices.DeleteFunc(l.Entries(), func(b Ban) bool { return b.Lifted })
+}
+
+// Stamp dates a new entry so that it wins over the list's, even if the clock that made that one was ahead.
+func (l List) Stamp(b Ban) Ban {
+	b.At = time.Now().UTC().Truncate(time.Millisecond)
+	if known := l[b.Subject()].At; !b.At.After(known) {
+		b.At = known.Add(time.Millisecond)
+	}
+	return b
+}
+
+func (l List) digest() string {
+	hash := sha256.New()
+	for _, b := range l.Entries() {
+		fmt.Fprintln(hash, b.Subject(), b.version())
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}

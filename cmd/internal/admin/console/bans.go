@@ -1,0 +1,240 @@
+package console
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/gopherwar/gopherwar/cmd/internal/admin"
+	"github.com/gopherwar/gopherwar/cmd/internal/admin/bans"
+)
+
+const (
+	// maxBystanders is a household. An address with more players is likely a school, a mobile network or a proxy.
+	maxBystanders = 2
+	// homeBits is the part of an IPv6 address by which the relay knows a client.
+	homeBits = 64
+)
+
+var loopbacks = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128")}
+
+// BanRequest names either a player or an address.
+type BanRequest struct {
+	Who
+	Address string
+	// WithAddress bans an account's address as well.
+	WithAddress bool
+	Reason      string
+	// Force bans an address even if it is loopback, or many players share it.
+	Force bool
+}
+
+// ParseNetwork reads an address or a range. An IPv6 address stands for its /64, as it does in the relay.
+func ParseNetwork(text string) (netip.Prefix, error) {
+	network, err := netip.ParsePrefix(text)
+	if addr, notOne := netip.ParseAddr(text); notOne == nil {
+		network, err = netip.PrefixFrom(addr, addr.BitLen()), nil
+	}
+	if err != nil {
+		return network, fmt.Errorf("%q is not an IP address or range; write it like 203.0.113.7, 203.0.113.0/24 or 2001:db8::/48", text)
+	}
+	addr, bits := network.Addr(), network.Bits()
+	if mapped := 128 - 32; addr.Is4In6() && bits >= mapped {
+		addr, bits = addr.Unmap(), bits-mapped
+	} else if addr.Is6() && !addr.IsLoopback() {
+		bits = min(bits, homeBits)
+	}
+	return addr.Prefix(bits)
+}
+
+// fetchBans merges the lists of all keepers. With trouble, some keeper's is missing.
+func (c *Console) fetchBans(ctx context.Context) (list bans.List, trouble, err error) {
+	keepers := bans.Fetch.Takers(c.survey)
+	if len(keepers) == 0 {
+		return nil, nil, errors.Join(errNoRelay, c.unreached)
+	}
+	list = bans.List{}
+	copies := bans.Fetch.Ask(ctx, c.client, keepers, "")
+	for _, theirs := range copies {
+		list.Merge(theirs.Value.Entries)
+	}
+	return list, copies.Err(), nil
+}
+
+// sendBans says what was done, unless it is in doubt.
+func (c *Console) sendBans(ctx context.Context, entries []bans.Ban, done []string) error {
+	if err := bans.Send(ctx, c.client, bans.Fetch.Takers(c.survey), entries); err != nil {
+		return c.partly(err, errors.New("`gopherwar bans` shows what the others have; they pass it on within a minute of being in touch"))
+	}
+	for _, line := range done {
+		c.say("%s", line)
+	}
+	return c.partly()
+}
+
+// Bans lists the bans in force.
+func (c *Console) Bans(ctx context.Context, asJSON bool) error {
+	list, trouble, err := c.fetchBans(ctx)
+	switch inForce := list.InForce(); {
+	case err != nil:
+		return err
+	case asJSON:
+		if err := c.printJSON(append([]bans.Ban{}, inForce...)); err != nil {
+			return err
+		}
+	case len(inForce) == 0:
+		c.say("Nobody is banned.")
+	default:
+		c.say("%s", banTable(inForce))
+	}
+	return c.partly(trouble)
+}
+
+func banTable(list []bans.Ban) string {
+	rows := [][]string{{"BANNED", "KIND", "SINCE", "NAME", "REASON"}}
+	for _, b := range list {
+		kind := "address"
+		if b.Player != "" {
+			kind = "account"
+		}
+		rows = append(rows, []string{b.Subject(), kind, b.At.Local().Format(time.DateTime), b.Name, b.Reason})
+	}
+	return table(rows)
+}
+
+// Ban keeps out an account, or an address. A guest is a new player at each visit, so its ban is of its address.
+func (c *Console) Ban(ctx context.Context, request BanRequest) error {
+	list, _, err := c.fetchBans(ctx) // a keeper that is in trouble shows again when it gets the ban
+	if err := cmp.Or(checkText("the reason", request.Reason, maxReason), err); err != nil {
+		return err
+	}
+	players, missing := c.online(ctx)
+	var target Player
+	if request.Address != "" {
+		target.network, err = ParseNetwork(request.Address)
+	} else if target, err = request.among(players); errors.Is(err, errUnknown) && !request.ByID {
+		target, err = c.offlineAccount(ctx, request.Text)
+	}
+	if err != nil {
+		return errors.Join(err, c.partly(missing))
+	}
+
+	var entries []bans.Ban
+	var done []string
+	add := func(b bans.Ban) {
+		b.Name, b.For, b.Reason = target.Name, target.Player, request.Reason
+		entries = append(entries, list.Stamp(b))
+	}
+	if target.Account {
+		add(bans.Ban{Player: target.Player})
+		done = append(done, fmt.Sprintf("Banned %v.", target))
+	}
+	if target.Account && !request.WithAddress {
+		done = append(done, "Its owner can still come as a guest; --with-address bans the address of one who is here.")
+	} else {
+		bystanders, err := checkAddressBan(target, players, request.Force)
+		if err != nil {
+			return err
+		}
+		add(bans.Ban{Network: target.network})
+		done = append(done, describeAddressBan(target, bystanders))
+	}
+	if list.Merge(entries); len(list.InForce()) > bans.Max {
+		return fmt.Errorf("there may be %d bans at most; lift some, or ban one range in place of many addresses", bans.Max)
+	}
+	return c.sendBans(ctx, entries, done)
+}
+
+func (c *Console) offlineAccount(ctx context.Context, name string) (Player, error) {
+	found := admin.Answers[admin.Connection]{}
+	if name != "" {
+		found = admin.Account.Ask(ctx, c.client, admin.Account.Takers(c.survey), name)
+	}
+	accounts := "and the save server, which knows the accounts, does not answer"
+	for _, a := range found {
+		if a.Value.Player != "" {
+			return Player{Name: a.Value.Account, Player: a.Value.Player, Account: true}, nil
+		} else if a.Err == nil {
+			accounts = "nor is it an account's name"
+		}
+	}
+	if _, err := ParseNetwork(name); err == nil {
+		return Player{}, fmt.Errorf("no player has the name %q; to ban that address, write --address %s", name, name)
+	}
+	return Player{}, fmt.Errorf("no player here has the name or id %q, %s; %w", name, accounts, errUnknown)
+}
+
+// checkAddressBan returns the others who are at the target's address.
+func checkAddressBan(target Player, players []Player, force bool) (bystanders []Player, err error) {
+	if !target.network.IsValid() {
+		return nil, fmt.Errorf("%v is offline, so its address is not known; leave out --with-address", target)
+	}
+	bystanders = slices.DeleteFunc(slices.Clone(players), func(p Player) bool { return p.Player == target.Player || !p.network.Overlaps(target.network) })
+	const cure = "If clients come through a proxy, start the server with --proxy, so that it sees their own addresses. Add --force to ban it anyway"
+	switch address := bans.Address(target.network); {
+	case force:
+	case slices.ContainsFunc(loopbacks, target.network.Overlaps):
+		return nil, fmt.Errorf("nobody was banned: a ban of %s would shut out the server's own machine (loopback), and %s there now. %s",
+			address, count(len(bystanders), "other player"), cure)
+	case len(bystanders) > maxBystanders:
+		return nil, fmt.Errorf("nobody was banned: a ban of %s would shut out %s. %s:\n%s", address, count(len(bystanders), "other player"), cure, someOf(bystanders))
+	}
+	return bystanders, nil
+}
+
+func describeAddressBan(target Player, bystanders []Player) string {
+	text := "Banned the address " + bans.Address(target.network)
+	if target.Player != "" {
+		text += " of " + target.String()
+	}
+	if len(bystanders) > 0 {
+		return fmt.Sprintf("%s. That also shuts out %s:\n%s", text, count(len(bystanders), "player"), someOf(bystanders))
+	}
+	return text + "."
+}
+
+// Unban lifts the ban of a player or an address, or those that were made for a name.
+func (c *Console) Unban(ctx context.Context, text string) error {
+	list, trouble, err := c.fetchBans(ctx)
+	if err != nil {
+		return err
+	}
+	network, _ := ParseNetwork(text) // an invalid one overlaps nothing
+	matches := pick(list, func(b bans.Ban) bool { return b.Network.IsValid() && b.Network == network })
+	if len(matches) == 0 {
+		matches = pick(list, func(b bans.Ban) bool { return text != "" && (b.Player == text || b.For == text) })
+	}
+	if len(matches) == 0 {
+		matches = pick(list, func(b bans.Ban) bool { return sameName(text, b.Name) })
+		if slices.ContainsFunc(matches, func(b bans.Ban) bool { return b.For != matches[0].For }) {
+			return fmt.Errorf("%q fits the bans of several players, so none was lifted; name one by its first column:\n%s", text, banTable(matches))
+		}
+	}
+	var done []string
+	for i, b := range matches {
+		done = append(done, fmt.Sprintf("Lifted the ban of %s.", b.Subject()))
+		if b.Name != "" {
+			done[i] = fmt.Sprintf("Lifted the ban of %s (%s).", b.Subject(), visible(b.Name))
+		}
+		matches[i] = list.Stamp(bans.Ban{Player: b.Player, Network: b.Network, Lifted: true})
+	}
+	list.Merge(matches)
+	others := pick(list, func(b bans.Ban) bool { return b.Network.Overlaps(network) })
+	switch {
+	case len(matches) == 0 && len(others) > 0:
+		return fmt.Errorf("%s has no ban of its own, but overlaps these; name one by its first column:\n%s", text, banTable(others))
+	case len(matches) == 0:
+		return errors.Join(fmt.Errorf("no ban is for %q; `gopherwar bans` lists them", text), c.partly(trouble))
+	case len(others) > 0:
+		done = append(done, "These bans still overlap it:\n"+banTable(others))
+	}
+	return c.sendBans(ctx, matches, done)
+}
+
+func pick(list bans.List, fits func(bans.Ban) bool) []bans.Ban {
+	return slices.DeleteFunc(list.InForce(), func(b bans.Ban) bool { return !fits(b) })
+}

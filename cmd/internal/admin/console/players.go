@@ -1,0 +1,189 @@
+package console
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/gopherwar/gopherwar/cmd/internal/admin"
+	"github.com/gopherwar/gopherwar/cmd/internal/admin/bans"
+	"github.com/gopherwar/gopherwar/proto"
+)
+
+const (
+	maxReason       = 200
+	maxAnnouncement = 500
+	// maxListed keeps an error about a name that thousands share on one screen.
+	maxListed = 20
+)
+
+// Player is a connection that has joined a room or logged in.
+type Player struct {
+	// Name is empty for a guest who has only watched.
+	Name    string         `json:"name"`
+	Player  string         `json:"player"`
+	Account bool           `json:"account"`
+	Room    proto.ServerID `json:"room"`
+	Address string         `json:"address"`
+	// Relay is its relay's HOST/PID.
+	Relay string `json:"relay"`
+
+	network netip.Prefix // not valid for an account that is offline
+}
+
+func (p Player) kind() string {
+	if p.Account {
+		return "account"
+	}
+	return "guest"
+}
+
+func (p Player) String() string {
+	return fmt.Sprintf("the %s %s (player %s)", p.kind(), visible(cmp.Or(p.Name, "without a name")), p.Player)
+}
+
+var errNoRelay = errors.New("no relay answers; `gopherwar status` shows what runs")
+
+func (c *Console) relays() ([]admin.Process, error) {
+	if relays := admin.Connections.Takers(c.survey); len(relays) > 0 {
+		return relays, nil
+	}
+	return nil, errors.Join(errNoRelay, c.unreached)
+}
+
+// online joins the relays' connections with the rooms' names. With an error, some are missing.
+func (c *Console) online(ctx context.Context) ([]Player, error) {
+	relays := admin.Connections.Ask(ctx, c.client, admin.Connections.Takers(c.survey), admin.None{})
+	rooms := admin.Names.Ask(ctx, c.client, admin.Names.Takers(c.survey), admin.None{})
+	names := map[string]string{}
+	for _, room := range rooms {
+		maps.Copy(names, room.Value)
+	}
+	players := []Player{}
+	for _, relay := range relays {
+		for _, conn := range relay.Value {
+			players = append(players, Player{
+				Name: cmp.Or(conn.Account, names[conn.Player]), Player: conn.Player, Account: conn.Account != "", Room: conn.Room,
+				Address: bans.Address(conn.Network), Relay: fmt.Sprintf("%s/%d", relay.From.Host, relay.From.PID), network: conn.Network,
+			})
+		}
+	}
+	slices.SortFunc(players, func(a, b Player) int {
+		return cmp.Or(cmp.Compare(a.Room, b.Room), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Player, b.Player))
+	})
+	return players, errors.Join(relays.Err(), rooms.Err())
+}
+
+// Players lists who is connected.
+func (c *Console) Players(ctx context.Context, asJSON bool) error {
+	if _, err := c.relays(); err != nil {
+		return err
+	}
+	players, missing := c.online(ctx)
+	switch {
+	case asJSON:
+		if err := c.printJSON(players); err != nil {
+			return err
+		}
+	case len(players) == 0:
+		c.say("Nobody is here.")
+	default:
+		c.say("%s", playerTable(players))
+	}
+	return c.partly(missing)
+}
+
+// playerTable has the name last, since a terminal gives some characters two columns.
+func playerTable(players []Player) string {
+	rows := [][]string{{"PLAYER", "KIND", "ROOM", "ADDRESS", "RELAY", "NAME"}}
+	for _, p := range players {
+		rows = append(rows, []string{p.Player, p.kind(), unlessZero(int(p.Room)), p.Address, p.Relay, p.Name})
+	}
+	return table(rows)
+}
+
+func someOf(players []Player) string {
+	if len(players) > maxListed {
+		return fmt.Sprintf("%s\nand %d more", playerTable(players[:maxListed]), len(players)-maxListed)
+	}
+	return playerTable(players)
+}
+
+// Who is how an operator names a player.
+type Who struct {
+	Text string
+	// ByID says that Text is no name. A player can take another's id as its name.
+	ByID bool
+}
+
+func sameName(typed, name string) bool {
+	return name != "" && strings.TrimSpace(typed) != "" && strings.EqualFold(proto.CleanName(norm.NFC.String(typed)), norm.NFC.String(name))
+}
+
+var errUnknown = errors.New("`gopherwar players` lists who is here")
+
+func (w Who) among(players []Player) (Player, error) {
+	var matches []Player
+	for _, p := range players {
+		counted := slices.ContainsFunc(matches, func(m Player) bool { return m.Player == p.Player })
+		if !counted && (p.Player == w.Text || !w.ByID && sameName(w.Text, p.Name)) {
+			matches = append(matches, p)
+		}
+	}
+	switch len(matches) {
+	case 0:
+		return Player{}, fmt.Errorf("no player has the name or id %q; %w", w.Text, errUnknown)
+	case 1:
+		return matches[0], nil
+	default:
+		return Player{}, fmt.Errorf("%q fits %d players, so nothing was done; name one with --id PLAYER:\n%s", w.Text, len(matches), someOf(matches))
+	}
+}
+
+// Kick closes a player's connection.
+func (c *Console) Kick(ctx context.Context, who Who, reason string) error {
+	relays, err := c.relays()
+	if err := cmp.Or(checkText("the reason", reason, maxReason), err); err != nil {
+		return err
+	}
+	players, missing := c.online(ctx)
+	player, err := who.among(players)
+	if err != nil {
+		return errors.Join(err, c.partly(missing))
+	}
+	answers := admin.Kick.Ask(ctx, c.client, relays, admin.Dismissal{Player: player.Player, Reason: reason})
+	if sum(answers) > 0 {
+		c.say("Kicked %v.", player)
+	} else if answers.Err() == nil {
+		c.say("Too late: %v has just left.", player)
+	}
+	return c.partly(answers.Err())
+}
+
+// Announce shows a text to everyone who is in a room.
+func (c *Console) Announce(ctx context.Context, text string) error {
+	if text = strings.TrimSpace(text); text == "" {
+		return errors.New("the announcement is empty; give its text")
+	}
+	relays, err := c.relays()
+	if err := cmp.Or(checkText("the announcement", text, maxAnnouncement), err); err != nil {
+		return err
+	}
+	answers := admin.Announce.Ask(ctx, c.client, relays, text)
+	c.say("Told %s.", count(sum(answers), "client"))
+	return c.partly(answers.Err())
+}
+
+func sum(answers admin.Answers[int]) (total int) {
+	for _, a := range answers {
+		total += a.Value
+	}
+	return total
+}

@@ -1,0 +1,149 @@
+package admin
+
+import (
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/http/httputil"
+	"net/http/pprof" //nolint:gosec // no server here uses the default mux, to which this adds itself
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	// ordersPath is for a process and its children, and spreadPath for all others on its bus.
+	ordersPath = "/orders"
+	spreadPath = "/orders/spread"
+	// maxOrder is what NATS takes by default.
+	maxOrder = 1 << 20
+	// maxConnections keeps a stranger on this machine from using up the descriptors that players need.
+	maxConnections = 64
+	requestTime    = 10 * time.Second
+)
+
+// Serve answers on the listeners until stop, which closes them.
+func (n *Node) Serve(listeners []net.Listener) (stop func()) {
+	n.mu.Lock()
+	n.addr = listeners[0].Addr().String()
+	n.mu.Unlock()
+	open := make(chan struct{}, maxConnections)
+	var refused sync.Map
+	server := &http.Server{
+		Handler: refuseBrowsers(n.routes()), ReadTimeout: requestTime, IdleTimeout: requestTime, MaxHeaderBytes: 16 << 10,
+		ErrorLog: slog.NewLogLogger(n.config.Log.Handler(), slog.LevelDebug),
+		ConnState: func(conn net.Conn, state http.ConnState) {
+			switch state {
+			case http.StateNew:
+				select {
+				case open <- struct{}{}:
+				default:
+					refused.Store(conn, nil)
+					conn.Close()
+				}
+			case http.StateClosed, http.StateHijacked:
+				if _, was := refused.LoadAndDelete(conn); !was {
+					<-open
+				}
+			default:
+			}
+		},
+	}
+	var serving sync.WaitGroup
+	for _, listener := range listeners {
+		serving.Go(func() { _ = server.Serve(listener) }) // it ends only when it is closed
+	}
+	return func() { _ = server.Close(); serving.Wait() }
+}
+
+func (n *Node) routes() http.Handler {
+	profiles := http.NewServeMux()
+	profiles.HandleFunc("/debug/pprof/", pprof.Index)
+	profiles.HandleFunc("/debug/pprof/profile", pprof.Profile)
+	profiles.HandleFunc("/debug/pprof/symbol", pprof.Symbol)
+	profiles.HandleFunc("/debug/pprof/trace", pprof.Trace)
+
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "This is the admin address of Gopher War's "+n.self.Name+". See /metrics, or run `gopherwar status`.", http.StatusOK)
+	})
+	mux.HandleFunc("GET /metrics", n.serveMetrics)
+	mux.Handle("/debug/pprof/", n.needSecret(profiles))
+	mux.Handle("/child/{child}/debug/pprof/", n.needSecret(http.HandlerFunc(n.profileChild)))
+	mux.HandleFunc("POST "+ordersPath, n.serveOrder)
+	mux.HandleFunc("POST "+spreadPath, n.serveOrder)
+	return mux
+}
+
+// refuseBrowsers keeps out the pages that an operator visits. A page can name the loopback port outright, and then the
+// browser says that it is another site; or it can have its own host name resolve there, and then Host gives it away.
+func refuseBrowsers(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		host := (&url.URL{Host: r.Host}).Hostname()
+		_, notIP := netip.ParseAddr(host)
+		local, _ := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr)
+		site := r.Header.Get("Sec-Fetch-Site")
+		switch {
+		case local.IP.IsLoopback() && notIP != nil && !strings.EqualFold(host, "localhost"):
+			http.Error(w, "on loopback, the admin address answers only to localhost or an IP address", http.StatusForbidden)
+		case r.Header.Get("Origin") != "" || site != "" && site != "none":
+			http.Error(w, "the admin address takes no requests from web pages", http.StatusForbidden)
+		default:
+			next.ServeHTTP(w, r)
+		}
+	})
+}
+
+func (n *Node) needSecret(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if token, ok := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer "); !ok || !n.config.Key.admits(token) {
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			http.Error(w, "this needs the header `Authorization: Bearer SECRET`; or use `gopherwar profile`", http.StatusUnauthorized)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func (n *Node) profileChild(w http.ResponseWriter, r *http.Request) {
+	name, children := r.PathValue("child"), n.children()
+	i := slices.IndexFunc(children, func(c Child) bool { return c.Name == name && c.Admin != "" })
+	if i < 0 {
+		http.Error(w, fmt.Sprintf("no child named %q runs; `gopherwar status` lists them", name), http.StatusNotFound)
+		return
+	}
+	http.StripPrefix("/child/"+name, &httputil.ReverseProxy{
+		Rewrite:   func(p *httputil.ProxyRequest) { p.SetURL(&url.URL{Scheme: "http", Host: children[i].Admin}) },
+		Transport: direct, ErrorLog: slog.NewLogLogger(n.config.Log.Handler(), slog.LevelDebug),
+	}).ServeHTTP(w, r)
+}
+
+func (n *Node) serveOrder(w http.ResponseWriter, r *http.Request) {
+	var o order
+	sealed, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxOrder))
+	if err != nil || n.config.Key.open(forOrder, sealed, &o) != nil {
+		http.Error(w, "the order is not sealed with this server's secret", http.StatusUnauthorized)
+		return
+	}
+	_ = http.NewResponseController(w).SetReadDeadline(time.Time{}) // a profile takes longer than a request may
+	var replies []reply
+	switch attached := n.bus.Load(); {
+	case r.URL.Path == ordersPath:
+		replies = n.passDown(r.Context(), o)
+	case attached == nil || !attached.expected && !attached.conn.Up():
+		w.WriteHeader(http.StatusNoContent)
+		return
+	default:
+		if replies, err = broadcast(r.Context(), n.config.Key, attached.conn, o); err != nil {
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+			return
+		}
+	}
+	w.Header().Set("Content-Type", "application/octet-stream")
+	_, _ = w.Write(n.config.Key.seal(o.forReplies(), replies)) // the asker may have gone
+}

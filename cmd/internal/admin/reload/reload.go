@@ -1,0 +1,140 @@
+// Package reload reads a process's config file again, in two steps, so that a bad file on one machine changes nothing on any.
+package reload
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/gopherwar/gopherwar/cmd/internal/admin"
+	"github.com/gopherwar/gopherwar/cmd/internal/config"
+	"github.com/gopherwar/gopherwar/gmsvr"
+	"github.com/gopherwar/gopherwar/proto"
+)
+
+const (
+	// Prepare has a process read its file, and Commit has it apply what it read. Both bring the same new id.
+	Prepare admin.Op[string, Plan]       = "prepare"
+	Commit  admin.Op[string, admin.None] = "commit"
+)
+
+// NewID names one reload.
+func NewID() string { return rand.Text() }
+
+// Plan is what a process has found in its file.
+type Plan struct {
+	// File is empty if the process was started without one.
+	File string `json:"file"`
+	// Live changes take effect with Commit, and the others with a restart.
+	Live    []Change `json:"live"`
+	Restart []Change `json:"restart"`
+}
+
+// Change is a setting that differs from the one in force.
+type Change struct {
+	// Room is 0 for a setting that is not a room's.
+	Room proto.ServerID `json:"room"`
+	Key  string         `json:"key"`
+	Old  string         `json:"old"`
+	New  string         `json:"new"`
+}
+
+// Config says which of the file's settings concern a process.
+type Config struct {
+	File string
+	// Loaded is what the file held at the start.
+	Loaded config.Config
+	// Uses reports whether the process took a table other than the rooms' at its start. It may be nil.
+	Uses  func(section string) bool
+	Rooms []proto.ServerID
+	// Apply gets the settings of each of those rooms that has changed. It must not block.
+	Apply func(proto.ServerID, gmsvr.Settings)
+}
+
+// RelaySection is the relay's table. Whoever uses it also uses the lists at the top of the file.
+const RelaySection = "limits"
+
+type reloader struct {
+	Config
+	node *admin.Node
+
+	mu      sync.Mutex // guards the rest
+	applied config.Config
+	draft   config.Config
+	draftID string
+}
+
+// Serve has the node take the orders of a reload.
+func Serve(node *admin.Node, c Config) {
+	if whole, err := filepath.Abs(c.File); c.File != "" && err == nil {
+		c.File = whole // for an operator who is in another folder
+	}
+	r := &reloader{Config: c, node: node, applied: c.Loaded}
+	Prepare.Handle(node, r.prepare)
+	Commit.Handle(node, r.commit)
+}
+
+func (r *reloader) prepare(_ context.Context, id string) (Plan, error) {
+	file, err := config.Load(r.File)
+	if err != nil {
+		return Plan{}, err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.draft, r.draftID = file, id
+	plan := Plan{File: r.File}
+	for _, room := range r.Rooms {
+		plan.Live = append(plan.Live, compare(room, "", r.applied.Room(room).Settings(), file.Room(room).Settings())...)
+	}
+	sections := file.Sections()
+	for i, old := range r.Loaded.Sections() {
+		if r.Uses == nil || !r.Uses(old.Name) {
+			continue
+		}
+		if old.Name == RelaySection {
+			plan.Restart = append(plan.Restart, compare(0, "", lists(r.Loaded), lists(file))...)
+		}
+		plan.Restart = append(plan.Restart, compare(0, old.Name+".", old.Settings, sections[i].Settings)...)
+	}
+	return plan, nil
+}
+
+func (r *reloader) commit(_ context.Context, id string) (admin.None, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if id != r.draftID {
+		return admin.None{}, errors.New("another reload has come between; reload once more")
+	}
+	changed := slices.DeleteFunc(slices.Clone(r.Rooms), func(room proto.ServerID) bool { return r.draft.Room(room) == r.applied.Room(room) })
+	for _, room := range changed {
+		r.Apply(room, r.draft.Room(room))
+	}
+	if r.applied = r.draft; len(changed) > 0 {
+		r.node.Log().Info("reloaded the config file", "file", r.File, "rooms", changed)
+	}
+	return admin.None{}, nil
+}
+
+func lists(c config.Config) []proto.Setting {
+	return []proto.Setting{{Key: "origins", Value: c.Origins}, {Key: "proxies", Value: c.Proxies}}
+}
+
+func compare(room proto.ServerID, prefix string, old, now []proto.Setting) (changes []Change) {
+	for i, setting := range old {
+		if before, after := show(setting.Value), show(now[i].Value); before != after {
+			changes = append(changes, Change{room, prefix + setting.Key, before, after})
+		}
+	}
+	return changes
+}
+
+func show(value any) string {
+	if text, ok := value.(string); ok {
+		return fmt.Sprintf("%q", text)
+	}
+	return fmt.Sprint(value)
+}
