@@ -33,7 +33,8 @@ func newHistory(size int) *history {
 
 func (h *history) add(said proto.Said) {
 	said.Past, h.lastAt = true, said.At
-	lines := append(h.rooms[said.Room], said)
+	lines := h.rooms[said.Room]
+	lines = append(lines, said)
 	h.rooms[said.Room] = slices.Delete(lines, 0, max(0, len(lines)-h.size))
 }
 

@@ -22,6 +22,9 @@ func (s *server) say(r *social.Request, now time.Time) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !s.mutes.loaded && !s.host.Warm(now) && r.MayWait(social.Long) {
+		return nil, social.ErrWait
+	}
 	speaker, err := s.host.Sender(r)
 	if err == nil {
 		err = r.AwaitName(speaker)

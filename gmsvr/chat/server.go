@@ -13,7 +13,7 @@ import (
 	"github.com/gopherwar/gopherwar/proto/bus"
 )
 
-// Config is what a chat server needs. A bus has one chat server.
+// Config is what a chat server needs. Only one may run on a bus at a time.
 type Config struct {
 	Bus      *bus.Conn
 	Settings Settings
@@ -42,13 +42,16 @@ func Run(ctx context.Context, config Config) error {
 	if err := config.Settings.Check(); err != nil {
 		return err
 	}
-	host := &social.Host{ID: proto.Chat, Bus: config.Bus, Heartbeat: config.Heartbeat, Ready: config.Ready, Presence: social.NewPresence()}
+	shelf := social.NewShelf[proto.Muted](config.Bus, "gopherwar-mutes", cmp.Or(config.Log, slog.Default()))
+	host := &social.Host{
+		ID: proto.Chat, Bus: config.Bus, Shelf: shelf, Heartbeat: config.Heartbeat, Ready: config.Ready, Presence: social.NewPresence(),
+	}
 	return host.Run(ctx, &server{
 		host: host, settings: config.Settings,
 		lines:   social.NewLimiter(config.Settings.LinesPerMinute, config.Settings.LineBurst),
 		errands: social.NewLimiter(errandsPerMinute, errandBurst),
 		history: newHistory(config.Settings.History),
-		mutes:   newMutes(social.NewShelf[proto.Muted](config.Bus, "gopherwar-mutes", cmp.Or(config.Log, slog.Default()))),
+		mutes:   newMutes(shelf),
 	})
 }
 

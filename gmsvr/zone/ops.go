@@ -29,6 +29,9 @@ func (s *server) serveParty(r *social.Request, now time.Time) ([]byte, error) {
 	default:
 		return nil, proto.Errorf(proto.CodeBadPacket, "op must be invite, accept, decline, kick, leave, show or travel, not %q", ask.Op)
 	}
+	if !s.loaded && r.MayWait(social.Long) {
+		return nil, social.ErrWait
+	}
 	if !s.loaded {
 		return nil, proto.Errorf(proto.CodeServiceDown, "the zone server cannot read the parties just now; try again in a moment")
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/gopherwar/gopherwar/proto/bus"
 )
 
-// Config is what a zone server needs. A bus has one zone server.
+// Config is what a zone server needs. Only one may run on a bus at a time.
 type Config struct {
 	Bus      *bus.Conn
 	Settings Settings
@@ -44,13 +44,16 @@ func Run(ctx context.Context, config Config) error {
 	if err := config.Settings.Check(); err != nil {
 		return err
 	}
-	host := &social.Host{ID: proto.Zone, Bus: config.Bus, Heartbeat: config.Heartbeat, Ready: config.Ready, Presence: social.NewPresence()}
+	shelf := social.NewShelf[record](config.Bus, "gopherwar-parties", cmp.Or(config.Log, slog.Default()))
+	host := &social.Host{
+		ID: proto.Zone, Bus: config.Bus, Shelf: shelf, Heartbeat: config.Heartbeat, Ready: config.Ready, Presence: social.NewPresence(),
+	}
 	s := &server{
 		host: host, settings: config.Settings, directory: directory{presence: host.Presence},
 		invites:   social.NewLimiter(config.Settings.InvitesPerMinute, max(1, config.Settings.InvitesPerMinute/3)),
 		lookups:   social.NewLimiter(lookupsPerMinute, lookupBurst),
 		parties:   newParties(func() string { return rand.Text()[:12] }),
-		shelf:     social.NewShelf[record](config.Bus, "gopherwar-parties", cmp.Or(config.Log, slog.Default())),
+		shelf:     shelf,
 		reminders: reminders{parties: map[*party]time.Time{}, leavers: map[string]leaver{}},
 	}
 	if config.Bus != nil {

@@ -203,3 +203,15 @@ func TestAMemberOutlastsItsRoomButNotItsLeaving(t *testing.T) {
 	s.Change(2, nil, seats...)
 	s.wantParty("bob* cat", "bob", "cat")
 }
+
+func TestWithoutStorageOnlyPartiesAreDown(t *testing.T) {
+	s := startParty(t)
+	s.stop()
+	s.DisableStorage()
+	s.run()
+	s.Want(proto.CodeServiceDown, "ann", client.Party(proto.OpShow, ""))
+	if got := s.who(proto.Who{}); got != "ann@1 bob@1 cat@2 of 3" {
+		t.Error(got)
+	}
+	s.wantParty("ann* bob cat", "ann", "bob", "cat")
+}

@@ -35,6 +35,8 @@ type Service interface {
 type Host struct {
 	ID  proto.ServerID
 	Bus *bus.Conn
+	// Shelf is the Service's. The Host opens it while the Service goes on, since that may take long.
+	Shelf interface{ open(anew bool) }
 	// Heartbeat is called once a second, and Ready once the Service is reachable. Either may be nil.
 	Heartbeat, Ready func()
 
@@ -66,14 +68,10 @@ func (h *Host) Run(ctx context.Context, service Service) error {
 	if h.Bus.OnUp(signal); h.Bus.Up() {
 		signal()
 	}
-	stop, err := bus.Rosters.Subscribe(h.Bus, func(roster bus.Roster) {
+	stop, err := bus.ServeWithRosters(h.Bus, h.ID, func(roster bus.Roster) {
 		h.Do(func(now time.Time) { service.Follow(roster, h.Presence.Apply(roster, now), now) })
-	})
+	}, h.take)
 	if err != nil {
-		return err
-	}
-	defer stop()
-	if stop, err = bus.Service(h.ID).Serve(h.Bus, h.take); err != nil {
 		return err
 	}
 	defer stop()
@@ -87,12 +85,12 @@ func (h *Host) loop(ctx context.Context, connected <-chan struct{}) {
 	for ready := h.Ready; ; {
 		select {
 		case <-connected:
-			h.Do(func(now time.Time) {
-				h.warmAt = now.Add(WarmUp)
-				h.service.Connected(now)
-			})
+			h.Do(func(now time.Time) { h.warmAt = now.Add(WarmUp) })
+			h.Shelf.open(true)
+			h.Do(func(now time.Time) { h.service.Connected(now) })
 		case <-ticker.C:
 			if h.Bus.Up() {
+				h.Shelf.open(false)
 				h.Do(h.tickLocked)
 			}
 			if h.Heartbeat != nil {

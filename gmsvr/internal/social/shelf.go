@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -29,10 +30,12 @@ type Shelf[T any] struct {
 	bucket string
 	log    *slog.Logger
 
-	kv      jetstream.KeyValue // nil until the bucket is open
+	kv     atomic.Pointer[jetstream.KeyValue] // nil until the bucket is open, and after a failure
+	warned atomic.Bool
+
+	// The Service's methods only.
 	records map[string][]byte
 	unsaved map[string]bool
-	failing bool
 	renewAt time.Time
 }
 
@@ -44,8 +47,8 @@ func NewShelf[T any](conn *bus.Conn, bucket string, log *slog.Logger) *Shelf[T] 
 // Load returns what an earlier process has left. It must have succeeded before any other method is called.
 func (s *Shelf[T]) Load() (records map[string]T, ok bool) {
 	records = map[string]T{}
-	s.attempt(func(ctx context.Context) error {
-		watcher, err := s.kv.WatchAll(ctx, jetstream.IgnoreDeletes())
+	ok = s.attempt(func(ctx context.Context, kv jetstream.KeyValue) error {
+		watcher, err := kv.WatchAll(ctx, jetstream.IgnoreDeletes())
 		if err != nil {
 			return err
 		}
@@ -65,7 +68,7 @@ func (s *Shelf[T]) Load() (records map[string]T, ok bool) {
 			}
 		}
 	})
-	return records, !s.failing
+	return records, ok
 }
 
 func (s *Shelf[T]) read(entry jetstream.KeyValueEntry, into map[string]T) {
@@ -93,15 +96,15 @@ func (s *Shelf[T]) Delete(key string) {
 	}
 }
 
-// Save waits until what was noted is stored. After a failure it leaves that to Tend, so that clients do not wait too.
+// Save waits until what was noted is stored. After a failure it does nothing until the bucket is open again.
 func (s *Shelf[T]) Save() {
-	if !s.failing && len(s.unsaved) > 0 {
+	if len(s.unsaved) > 0 {
 		s.attempt(s.write)
 	}
 }
 
 // Reconnected has the next Tend store everything again, in case NATS has come back without its files.
-func (s *Shelf[T]) Reconnected() { s.kv, s.renewAt = nil, time.Time{} }
+func (s *Shelf[T]) Reconnected() { s.renewAt = time.Time{} }
 
 // Tend retries and renews. Call it every second.
 func (s *Shelf[T]) Tend(now time.Time) {
@@ -111,18 +114,16 @@ func (s *Shelf[T]) Tend(now time.Time) {
 			s.unsaved[key] = true
 		}
 	}
-	if len(s.unsaved) > 0 {
-		s.attempt(s.write)
-	}
+	s.Save()
 }
 
-func (s *Shelf[T]) write(ctx context.Context) (err error) {
+func (s *Shelf[T]) write(ctx context.Context, kv jetstream.KeyValue) (err error) {
 	for key := range s.unsaved {
 		name := hex.EncodeToString([]byte(key)) // NATS allows only some characters
 		if record := s.records[key]; record != nil {
-			_, err = s.kv.Put(ctx, name, record)
+			_, err = kv.Put(ctx, name, record)
 		} else {
-			err = s.kv.Delete(ctx, name)
+			err = kv.Delete(ctx, name)
 		}
 		if err != nil {
 			return err
@@ -132,32 +133,38 @@ func (s *Shelf[T]) write(ctx context.Context) (err error) {
 	return nil
 }
 
-func (s *Shelf[T]) attempt(work func(context.Context) error) {
+func (s *Shelf[T]) attempt(work func(context.Context, jetstream.KeyValue) error) (ok bool) {
+	kv := s.kv.Load()
+	if kv == nil {
+		return false
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), shelfTimeout)
 	defer cancel()
-	err := s.open(ctx)
-	if err == nil {
-		err = work(ctx)
+	if err := work(ctx, *kv); err != nil {
+		s.fail(err)
+		return false
 	}
-	if err != nil && !s.failing {
+	s.warned.Store(false)
+	return true
+}
+
+func (s *Shelf[T]) fail(err error) {
+	if s.kv.Store(nil); !s.warned.Swap(true) {
 		s.log.Warn("cannot use the bus's storage, which needs JetStream; trying again each second", "bucket", s.bucket, "cause", err)
-	}
-	if s.failing = err != nil; s.failing {
-		s.kv = nil
 	}
 }
 
-func (s *Shelf[T]) open(ctx context.Context) error {
-	if s.kv != nil {
-		return nil
+// open finds or makes the bucket. It may run beside the other methods.
+func (s *Shelf[T]) open(anew bool) {
+	if !anew && s.kv.Load() != nil {
+		return
 	}
-	js, err := jetstream.New(s.conn.NATS())
+	ctx, cancel := context.WithTimeout(context.Background(), shelfTimeout)
+	defer cancel()
+	kv, err := s.conn.Bucket(ctx, s.bucket, shelfLife)
 	if err != nil {
-		return err
+		s.fail(err)
+		return
 	}
-	// A bucket that exists is taken as it is, so an operator may give it replicas.
-	if s.kv, err = js.KeyValue(ctx, s.bucket); errors.Is(err, jetstream.ErrBucketNotFound) {
-		s.kv, err = js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: s.bucket, TTL: shelfLife, Storage: jetstream.FileStorage})
-	}
-	return err
+	s.kv.Store(&kv)
 }

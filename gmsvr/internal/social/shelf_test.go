@@ -16,6 +16,7 @@ func TestShelf(t *testing.T) {
 	load := func(want string) *Shelf[proto.Where] {
 		t.Helper()
 		s := NewShelf[proto.Where](conn, "test", slog.New(slog.DiscardHandler))
+		s.open(false)
 		if got, ok := s.Load(); !ok || fmt.Sprint(got) != want {
 			t.Fatalf("loaded %v, %v; want %s", got, ok, want)
 		}
@@ -40,6 +41,7 @@ func TestShelf(t *testing.T) {
 	}
 	s.Put("c", proto.Where{Name: "3"})
 	s.Save()
+	s.open(true)
 	s.Reconnected()
 	s.Tend(epoch)
 	load("map[b:{2} c:{3}]")

@@ -82,6 +82,9 @@ func (s *Stage) check(err error) {
 	}
 }
 
+// DisableStorage makes the bus one without JetStream.
+func (s *Stage) DisableStorage() { s.check(s.bus.DisableJetStream()) }
+
 // Run starts a server on a connection of its own, and waits until it is ready.
 func (s *Stage) Run(run func(ctx context.Context, conn *bus.Conn, ready func()) error) (stop func()) {
 	s.t.Helper()
