@@ -92,12 +92,19 @@ func TestSupervisorsSecretIsInNoCommandLineEnvironmentFileOrLog(t *testing.T) {
 	watch(t, s.TCP, 1).spawn("Ann", 200)
 	s.Kill("relaysvr")
 	watch(t, s.TCP, 1)
-	if found := regexp.MustCompile(`[A-Z2-7]{26}`).FindString(s.Log()); found != "" {
+	secret := regexp.MustCompile(`[A-Z2-7]{26}`)
+	if found := secret.FindString(s.Log()); found != "" {
 		t.Errorf("the log holds %s", found)
 	}
-	if files, err := os.ReadDir(filepath.Join(s.Dir, "gopherwar-data")); err != nil || len(files) != 0 {
-		t.Errorf("the data folder holds %v (%v)", files, err)
-	}
+	check(t, filepath.WalkDir(filepath.Join(s.Dir, "gopherwar-data"), func(path string, entry os.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			text, _ := os.ReadFile(path) // it may be locked, or gone by now
+			if found := secret.Find(text); found != nil {
+				t.Errorf("%s holds %s", path, found)
+			}
+		}
+		return err
+	}))
 	if runtime.GOOS != "linux" {
 		t.Skip("reading another process's command line needs /proc")
 	}

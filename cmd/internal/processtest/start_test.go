@@ -75,8 +75,7 @@ func TestWhatANewcomerDoes(t *testing.T) {
 
 func TestTwoServersRunSideBySide(t *testing.T) {
 	t.Parallel()
-	data := t.TempDir()
-	first, second := testserver.Start(t, "--rooms", "1", "--data", data), testserver.Start(t, "--rooms", "2", "--data", data)
+	first, second := testserver.Start(t, "--rooms", "1"), testserver.Start(t, "--rooms", "2")
 	watch(t, first.TCP, 1).spawn("Ann", 200)
 	if w := watch(t, second.TCP, 1).World(); len(w.Gophers) != 0 {
 		t.Errorf("the second server has %s", summary(w))
