@@ -15,8 +15,8 @@ const (
 	bucket = "gopherwar-leases"
 	// forgetAfter is how long a new relay still lists a room that nobody holds.
 	forgetAfter = 10 * time.Minute
-	// reopenEvery lets a bucket that was made while a NATS server was away get its replicas.
-	reopenEvery = time.Minute
+	// Opening it again, at growing intervals up to maxReopenPause, gives replicas to a bucket that was made before the third NATS server came.
+	maxReopenPause = time.Minute
 	// storeTimeout is short enough that a standby which reads and writes in vain still sends its heartbeat in time.
 	storeTimeout = 2 * time.Second
 )
@@ -28,14 +28,14 @@ var errOutrun = errors.New("another process wrote first")
 type store struct {
 	Member
 	// prefix comes from the secret, so that a process with the wrong one takes no key of ours.
-	prefix   string
-	kv       jetstream.KeyValue // nil after a failure
-	openedAt time.Time
-	failing  bool
+	prefix          string
+	kv              jetstream.KeyValue // nil after a failure
+	began, reopenAt time.Time
+	failing         bool
 }
 
 func newStore(m Member) *store {
-	return &store{Member: m, prefix: hex.EncodeToString(m.sign(nil)[:4]) + "."}
+	return &store{Member: m, began: time.Now(), prefix: hex.EncodeToString(m.sign(nil)[:4]) + "."}
 }
 
 // read returns the zero claim if the key is missing or forged. The revision is for write.
@@ -102,9 +102,9 @@ func (s *store) attempt(ctx context.Context, work func(context.Context) error) (
 	defer cancel()
 	if !s.Bus.Up() {
 		err = errors.New("not connected to NATS")
-	} else if s.kv == nil || time.Since(s.openedAt) > reopenEvery {
+	} else if s.kv == nil || time.Now().After(s.reopenAt) {
 		s.kv, err = s.Bus.Bucket(bounded, bucket, forgetAfter)
-		s.openedAt = time.Now()
+		s.reopenAt = time.Now().Add(min(time.Second+time.Since(s.began), maxReopenPause))
 	}
 	if err == nil {
 		err = work(bounded)
