@@ -35,6 +35,9 @@ func inLane[T any](ctx context.Context, l *lane, work func() (T, error)) (none T
 }
 
 func (l *lane) awaitTurn(ctx context.Context) error {
+	if ctx.Err() != nil { // as after a hash on a starved machine
+		return errBusy
+	}
 	select {
 	case l.running <- struct{}{}:
 		return nil

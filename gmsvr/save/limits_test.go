@@ -1,6 +1,7 @@
 package save
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"sync"
@@ -87,6 +88,11 @@ func TestAFullLaneRefusesAtOnceAndAWaitEndsInTime(t *testing.T) {
 		all.Wait()
 		if refusedAfter[0] != 67 || refusedAfter[l.patience] != 32 || l.patience > bus.Timeout/2 {
 			t.Errorf("refused after: %v", refusedAfter)
+		}
+		late, cancel := context.WithTimeout(t.Context(), 0)
+		defer cancel()
+		if _, err := inLane(late, l, func() (int, error) { return 7, nil }); !errors.Is(err, errBusy) {
+			t.Errorf("work whose time is up: %v", err)
 		}
 		if got, err := inLane(t.Context(), l, func() (int, error) { return 7, nil }); got != 7 {
 			t.Errorf("the empty lane: %v", err)

@@ -88,7 +88,7 @@ func newServer(config Config, now func() time.Time) *server {
 		// A password waits only so long that its hash and its commit still fit in requestTime.
 		hashing: newLane(config.Settings.Hashers, 32*config.Settings.Hashers, requestTime/2),
 		// At most this many accounts' commits are ahead of a report's.
-		writing: newLane(2, 128, requestTime/2),
+		writing: newLane(2, 128, requestTime),
 		// A room has one report under way, and repeats it if there is no receipt.
 		reports: newLane(4, 1024, requestTime),
 		queries: newLane(2, 128, requestTime),
@@ -185,7 +185,7 @@ func (s *server) start(ctx context.Context, timeout time.Duration, work func(con
 }
 
 func (s *server) trouble(err error) {
-	if !errors.Is(err, context.Canceled) {
+	if !errors.Is(err, context.Canceled) && !errors.Is(err, errBusy) {
 		s.troubles.Do(func() {
 			s.log.Warn("the database fails or is too slow; the game goes on, and its results wait", "cause", err)
 		})

@@ -109,15 +109,19 @@ func deadPort(t *testing.T) string {
 	return listener.Addr().String()
 }
 
-func TestTheGameStartsWithoutItsDatabaseAndBus(t *testing.T) {
+func TestTheGameStartsWithoutItsDatabase(t *testing.T) {
 	t.Parallel()
-	dead := deadPort(t)
-	s := start(t, "--db", "postgres://ann:hunter2@"+dead+"/game", "--nats", "nats://ann:hunter2@"+dead)
+	s := start(t, "--db", "postgres://ann:hunter2@"+deadPort(t)+"/game")
 	s.WaitLog("accounts are unavailable")
 	ann := connect(t, s).join(1, "")
 	if ann.kill(connect(t, s).join(1, "")); ann.ask(client.WhoAmI()) != proto.CodeServiceDown {
 		t.Error("something answers")
 	}
+	showsNoPassword(t, s)
+}
+
+func showsNoPassword(t *testing.T, s *testserver.Server) {
+	t.Helper()
 	shown := s.Log()
 	for _, child := range []string{"relaysvr", "gmsvr1", "save", "chat", "zone"} {
 		line, err := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", s.Child(child).ID))
@@ -125,7 +129,7 @@ func TestTheGameStartsWithoutItsDatabaseAndBus(t *testing.T) {
 			t.Error(err)
 		}
 	}
-	if strings.Contains(shown, "hunter2") {
+	if strings.Contains(shown, "hunter2") || strings.Contains(shown, password) {
 		t.Error("the log or a child's command line shows a password")
 	}
 }
@@ -140,7 +144,7 @@ func TestAnOutsideBusTakesTheChildsPlace(t *testing.T) {
 	s := start(t, "--nats", "nats://hunter2@"+outside.Addr().String())
 	register(t, s, "Ann").join(1, "").kill(connect(t, s).join(1, ""))
 	awaitRecord(t, s, "Ann", 1, 0)
-	if log := s.Log(); strings.Contains(log, "child=bus") || strings.Contains(log, "hunter2") || strings.Contains(log, password) {
-		t.Error("a bus was started, or the log shows a password")
+	if showsNoPassword(t, s); strings.Contains(s.Log(), "child=bus") {
+		t.Error("a bus was started")
 	}
 }

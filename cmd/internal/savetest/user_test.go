@@ -16,7 +16,7 @@ import (
 
 func TestMain(m *testing.M) {
 	// These tests mostly wait, so more of them fit than there are cores. The command line still overrides this.
-	if err := flag.Set("test.parallel", "8"); err != nil {
+	if err := flag.Set("test.parallel", "4"); err != nil {
 		panic(err)
 	}
 	testserver.Main(m)
