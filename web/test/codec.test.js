@@ -17,9 +17,12 @@ for (const sample of samples.filter(({ error }) => !error)) {
     const name = Object.keys(PACKETS).find((key) => PACKETS[key].type === sample.type);
     const fields = PACKETS[name].body === 'data' ? { data: bytesOf(sample.fields.data) } : sample.fields;
     const fromClient = sample.from === 'client';
-    assert.deepEqual(decode(bytes.subarray(fromClient ? 2 : 0)), [{ name, fields }]);
+    const decoded = decode(bytes.subarray(fromClient ? 2 : 0));
+    assert.deepEqual(decoded, [{ name, fields }]);
     if (sample.decodeOnly) return;
-    assert.deepEqual(fromClient ? encodeRequest(sample.server, name, fields) : encodePacket(name, fields), bytes);
+    // These are the sample's fields, with a map's keys in the order of the bytes.
+    const ordered = decoded[0].fields;
+    assert.deepEqual(fromClient ? encodeRequest(sample.server, name, ordered) : encodePacket(name, ordered), bytes);
   });
 }
 

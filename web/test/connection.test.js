@@ -28,14 +28,16 @@ for (const [random, socketsAfter100ms] of [
   });
 }
 
-test('stays away after replaced, until the player asks', async (t) => {
-  const { relay, connection } = startAlive(t);
-  relay.say('error', { code: 'replaced', message: '' });
-  await relay.wait(60_000);
-  assert.deepEqual([connection.state, relay.sockets.length], ['replaced', 1]);
-  connection.connect();
-  assert.deepEqual([connection.state, relay.sockets.length], ['connecting', 2]);
-});
+for (const code of ['replaced', 'kicked', 'banned']) {
+  test(`stays away after ${code}, until the player asks`, async (t) => {
+    const { relay, connection } = startAlive(t);
+    relay.say('error', { code, message: '' });
+    await relay.wait(60_000);
+    assert.deepEqual([connection.state, connection.goodbye, relay.sockets.length], ['stopped', code, 1]);
+    connection.connect();
+    assert.deepEqual([connection.state, relay.sockets.length], ['connecting', 2]);
+  });
+}
 
 test('a full server is left alone for seconds, and the reason is kept', async (t) => {
   const { relay, connection } = start(t);

@@ -61,10 +61,3 @@ func browser(t testing.TB) context.Context {
 	}
 	return ctx
 }
-
-// startServer looks for the browser first, so that a skipped test starts nothing.
-func startServer(t testing.TB, args ...string) *testserver.Server {
-	t.Helper()
-	browser(t)
-	return testserver.Start(t, args...)
-}

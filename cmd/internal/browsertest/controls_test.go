@@ -4,17 +4,21 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
-func TestDuelBetweenTwoPages(t *testing.T) {
-	server := startServer(t, "--rooms", "1")
-	ann := open(t, server.URL)
+func TestControls(t *testing.T) {
+	shareServer(t, "skills = false", []subtest{
+		{"duel", testDuelBetweenTwoPages}, {"keyboard", testKeyboard}, {"touch", testTouch}, {"nothing sticks", testNothingSticks},
+	})
+}
+
+func testDuelBetweenTwoPages(t *testing.T, server venue) {
+	ann := open(t, server.link(""))
 	ann.sees("#rooms", "0 players")
 	ann.typeKeys("Ann" + kb.Enter)
 	ann.wait(`pilot.active`)
-	bob := play(t, server.URL+"/?name=Bob")
+	bob := play(t, server.link("Bob"))
 
 	gun, target := ann.moveTo(600, 500), bob.moveTo(900, 500)
 	ann.wait(`named('Bob')?.x === 900`)
@@ -34,9 +38,8 @@ func TestDuelBetweenTwoPages(t *testing.T) {
 	bob.check(`!shown('#game-over') && motion.flights.size === 0`)
 }
 
-func TestKeyboard(t *testing.T) {
-	server := startServer(t, "--rooms", "1")
-	p := play(t, server.URL+"/?name=Kay")
+func testKeyboard(t *testing.T, server venue) {
+	p := play(t, server.link("Kay"))
 	p.moveTo(100, 500)
 	p.keyDown("KeyW")
 	p.wait(`world.me.y === 0`)
@@ -60,9 +63,8 @@ func TestKeyboard(t *testing.T) {
 	p.wait(`world.me.life === 5 && !shown('#game-over')`)
 }
 
-func TestTouch(t *testing.T) {
-	server := startServer(t, "--rooms", "1")
-	p := play(t, server.URL+"/?name=Tom", chromedp.EmulateViewport(390, 844, chromedp.EmulateMobile, chromedp.EmulateTouch))
+func testTouch(t *testing.T, server venue) {
+	p := play(t, server.link("Tom"), phone)
 	p.check(`viewport.turned && document.documentElement.scrollWidth <= innerWidth`)
 
 	// A finger lands on the gopher and drags it down the screen, which in the turned arena is to the right.
@@ -93,9 +95,8 @@ func TestTouch(t *testing.T) {
 	p.wait(`world.me.life === 5`)
 }
 
-func TestNothingSticks(t *testing.T) {
-	server := startServer(t, "--rooms", "1")
-	p := play(t, server.URL+"/?name=Ann")
+func testNothingSticks(t *testing.T, server venue) {
+	p := play(t, server.link("Ann"))
 	at := p.moveTo(600, 500)
 	for _, interrupt := range []func(){
 		func() {

@@ -24,12 +24,12 @@ const timeFrames = `{
 	});
 }`
 
-// BenchmarkFrame reports the script time of a frame at 1920x1080, in a room where 255 bots fight.
+// BenchmarkFrame reports the script time of a frame at 1920x1080, in a room where 255 bots fight with skills.
 // The median and p95 are by the clock, so they include waiting for a core. The cpu figure is the page's own
 // processor time in scripts, packets included, divided by the frames. Run it with -benchtime=300x.
 func BenchmarkFrame(b *testing.B) {
 	// Harmless shots keep all 256 alive and on screen, which is the worst case.
-	server := startServer(b, "--rooms", "1", "--config", writeFile(b, "harmless.toml", "[rules]\nbombDmg = 0\nmissileDmg = 0\n"))
+	server := startServer(b, "--rooms", "1", "--config", writeFile(b, "harmless.toml", "[rules]\nskills = true\nbombDmg = 0\nmissileDmg = 0\n"))
 	p := play(b, server.URL+"/?name=Ann", chromedp.EmulateViewport(1920, 1080),
 		command(page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: timeFrames}))
 	testserver.Launch(b, "bots", "--to", server.TCP, "--room", "1", "--count", "255")

@@ -7,6 +7,8 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
+var phone = chromedp.EmulateViewport(390, 844, chromedp.EmulateMobile, chromedp.EmulateTouch)
+
 type point struct {
 	X float64 `json:"x"`
 	Y float64 `json:"y"`
@@ -23,8 +25,8 @@ func (p *tab) onScreen(x, y int) point {
 func (p *tab) middleOf(selector string) point {
 	p.t.Helper()
 	p.wait(`$(%[1]q)?.checkVisibility() && !$(%[1]q).disabled`, selector)
-	return eval[point](p, fmt.Sprintf(
-		`((box) => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 }))($(%q).getBoundingClientRect())`, selector))
+	return eval[point](p, fmt.Sprintf(`($(%[1]q).scrollIntoView({ block: 'nearest' }),
+		((box) => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 }))($(%[1]q).getBoundingClientRect()))`, selector))
 }
 
 // mouse sends one event; held is the buttons that are down after it, as in MouseEvent.buttons.
@@ -78,6 +80,20 @@ func (p *tab) keyUp(code string) {
 func (p *tab) typeKeys(keys string) {
 	p.t.Helper()
 	p.do(chromedp.KeyEvent(keys))
+}
+
+// fill replaces what a field holds.
+func (p *tab) fill(selector, text string) {
+	p.t.Helper()
+	p.click(selector)
+	eval[chromedp.Void](p, `document.activeElement.select()`)
+	p.insert(text)
+}
+
+// insert enters text at once, as pasting or the end of a composition does.
+func (p *tab) insert(text string) {
+	p.t.Helper()
+	p.do(command(input.InsertText, input.InsertTextParams{Text: text}))
 }
 
 // touch sends one event about one finger.

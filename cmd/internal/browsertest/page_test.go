@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -67,11 +68,21 @@ func TestLinks(t *testing.T) {
 	}
 }
 
-func TestNamesStayText(t *testing.T) {
+func TestPage(t *testing.T) {
+	t.Parallel()
+	shareServer(t, "skills = false", []subtest{
+		{"visitor", testVisitorAppears}, // first, since plain TCP hears room 1
+		{"names", testNamesStayText},
+		{"bot", testOneClickBringsABot},
+		{"proxy", testBehindATLSProxyWithAPrefix},
+		{"Japanese", testJapaneseWithLessMotion},
+	})
+}
+
+func testNamesStayText(t *testing.T, server venue) {
 	t.Parallel()
 	const name = `<img/src=x/onerror=f()>`
-	server := startServer(t, "--rooms", "1")
-	p := play(t, server.URL+"/?name="+url.QueryEscape(`<img src=x onerror=alert(1)>`))
+	p := play(t, server.link(`<img src=x onerror=alert(1)>`))
 	addRival(t, server, name, 1900, 1000).kill(p)
 	p.sees("#scores", "<img_src=x_onerror=alert")
 	for _, place := range []string{"#scores", "#feed", "#game-over"} {
@@ -80,13 +91,14 @@ func TestNamesStayText(t *testing.T) {
 	p.check(`!$('img[src^=x]')`)
 }
 
-func TestOneClickBringsABot(t *testing.T) {
+func testOneClickBringsABot(t *testing.T, server venue) {
 	t.Parallel()
-	server := startServer(t, "--rooms", "1")
-	p := play(t, server.URL+"/?name=Ann")
+	p := play(t, server.link("Ann"))
+	// A shot may be over before a poll could see it.
+	eval[chromedp.Void](p, `world.on('fired', ({ owner }) => window.botFired ||= world.gophers.get(owner).bot)`)
 	p.click("#alone-bot")
 	p.sees("#scores", "BOT")
-	p.wait(`!shown('#alone') && [...world.shots.values()].some((shot) => world.gophers.get(shot.owner).bot)`)
+	p.wait(`!shown('#alone') && window.botFired`)
 }
 
 func TestThemeReplacesTheGopher(t *testing.T) {
@@ -99,26 +111,27 @@ func TestThemeReplacesTheGopher(t *testing.T) {
 	p.check(`$('#field img').src.endsWith('art/background.svg') && $('#arena').width === 2 * $('#arena').clientWidth`)
 }
 
-func TestBehindATLSProxyWithAPrefix(t *testing.T) {
+func testBehindATLSProxyWithAPrefix(t *testing.T, server venue) {
 	t.Parallel()
-	server := startServer(t, "--rooms", "1")
 	mux := http.NewServeMux()
 	mux.Handle("/games/war/", http.StripPrefix("/games/war", httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: server.HTTP})))
 	proxy := httptest.NewTLSServer(mux)
 	t.Cleanup(proxy.Close)
 
-	p := play(t, proxy.URL+"/games/war/?name=Ann")
+	invitation := fmt.Sprintf("%s/games/war/?room=%d", proxy.URL, server.room)
+	p := play(t, invitation+"&name=Ann")
 	p.wait(`/^\d+ ms$/.test(shown('#round-trip'))`)
 	p.click("#add-bot")
 	p.sees("#scores", "BOT")
+	p.typeKeys("l")
+	p.sees("#ranking-status", "Nobody is ranked yet")
 	p.click("#open-invite")
-	p.wait(`$('#invite').open && $('#invite-link').value === %q`, proxy.URL+"/games/war/?room=1")
+	p.wait(`$('#invite').open && $('#invite-link').value === %q`, invitation)
 }
 
-func TestJapaneseWithLessMotion(t *testing.T) {
+func testJapaneseWithLessMotion(t *testing.T, server venue) {
 	t.Parallel()
-	server := startServer(t, "--rooms", "1")
-	p := open(t, server.URL,
+	p := open(t, server.link(""),
 		command(emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "test", AcceptLanguage: "ja-JP,en"}),
 		command(emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "reduce"}}}))
 	p.sees("#rooms", "ルーム 1")
@@ -129,10 +142,9 @@ func TestJapaneseWithLessMotion(t *testing.T) {
 	p.check(`($('#game-over').hidden = false, $('#game-over-art').getAnimations()[0].effect.getKeyframes().every((frame) => !frame.scale))`)
 }
 
-func TestVisitorAppears(t *testing.T) {
+func testVisitorAppears(t *testing.T, server venue) {
 	t.Parallel()
-	server := startServer(t, "--rooms", "1")
-	p := open(t, server.URL)
+	p := open(t, server.link(""))
 	p.wait(`session.live`)
 	p.check(`colorAt(3, 4) === '0,0,0,0'`)
 	if got := testserver.Run(t, "", "send", "--to", server.TCP, "00010001000100030004000a"); got.Code != 0 {

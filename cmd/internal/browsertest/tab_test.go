@@ -89,7 +89,8 @@ func command[P, R any](cmd cdp.Command[P, R], params P) chromedp.Action[chromedp
 // What an expression may use: the parts of the game, $ for an element, shown for its text if it is
 // visible, named for a gopher, and colorAt for the canvas's pixel at a place in the arena.
 const scope = `(async () => {
-	const { connection, session, world, pilot, motion, viewport } = (await import(new URL('js/main.js', location.href))).game;
+	const { connection, session, world, ground, pilot, skills, motion, viewport, account, chat, party, services } =
+		(await import(new URL('js/main.js', location.href))).game;
 	const $ = (selector) => document.querySelector(selector);
 	const shown = (selector) => ($(selector)?.checkVisibility({ visibilityProperty: true }) ? $(selector).innerText : '');
 	const named = (name) => [...world.gophers.values()].find((gopher) => gopher.name === name);

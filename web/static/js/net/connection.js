@@ -23,7 +23,9 @@ const LAST_RETRY_MS = 1200;
 // A relay that turned us away is not helped by eager retries.
 const TURNED_AWAY_RETRY_MS = 5000;
 const TURNED_AWAY = ['server_full', 'too_fast'];
-const GOODBYES = [...TURNED_AWAY, 'too_slow', 'shutting_down', 'bad_frame', 'replaced'];
+// After these, only the player may ask to come back.
+const FINAL = ['replaced', 'kicked', 'banned'];
+const GOODBYES = [...TURNED_AWAY, ...FINAL, 'too_slow', 'shutting_down', 'bad_frame'];
 
 /** @typedef {{open: void, closed: void, change: void, roundTrip: number}} ConnectionEvents */
 
@@ -31,10 +33,12 @@ const GOODBYES = [...TURNED_AWAY, 'too_slow', 'shutting_down', 'bad_frame', 'rep
 export class Connection extends Emitter {
   /** @type {Emitter<Heard>} */
   packets = new Emitter();
-  /** @type {'connecting' | 'open' | 'lost' | 'replaced'} */
+  /** @type {'connecting' | 'open' | 'lost' | 'stopped'} */
   state = 'connecting';
   /** The error code with which the relay last closed the connection, or ''. */
   goodbye = '';
+  /** The words that came with it. */
+  reason = '';
 
   #network;
   /** @type {WebSocket | null} */
@@ -52,12 +56,14 @@ export class Connection extends Emitter {
       this.#failures = 0;
       this.emit('roundTrip', performance.now() - new Reader(data).number('Float64'));
     });
-    this.packets.on('error', ({ code }) => {
-      if (GOODBYES.includes(code)) this.#drop(code);
+    this.packets.on('error', ({ code, message }) => {
+      if (!GOODBYES.includes(code)) return;
+      this.reason = message;
+      this.#drop(code);
     });
   }
 
-  /** Dials now. After the first time, only a player who takes a `replaced` seat back needs to call it. */
+  /** Dials now. After the first time, only a connection that has stopped needs it. */
   connect() {
     if (this.#socket) return;
     const socket = this.#network.dial();
@@ -72,7 +78,7 @@ export class Connection extends Emitter {
     };
     socket.onmessage = ({ data }) => this.#hear(new Uint8Array(data));
     socket.onclose = () => this.#drop(this.goodbye);
-    if (this.state === 'replaced') this.#become('connecting', '');
+    if (this.state === 'stopped') this.#become('connecting', '');
   }
 
   /**
@@ -119,7 +125,7 @@ export class Connection extends Emitter {
     socket.close();
     this.#socket = null;
     clearInterval(this.#pinger);
-    this.#become(goodbye === 'replaced' ? 'replaced' : 'lost', goodbye);
+    this.#become(FINAL.includes(goodbye) ? 'stopped' : 'lost', goodbye);
     this.emit('closed');
     if (this.state === 'lost') this.#retryLater(TURNED_AWAY.includes(goodbye));
   }

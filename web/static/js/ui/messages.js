@@ -10,28 +10,31 @@ import { byId, focusArena, setText } from './dom.js';
 const NOTICE_MS = 2000;
 const CHARACTER_MS = 65;
 
-/** @type {ReturnType<typeof setTimeout> | undefined} */
-let noticeTimer;
+// An announcement is rare, and may be the only warning of a restart.
+const ANNOUNCEMENT_MS = 12000;
 
-/** Shows a line for a few seconds, in place of the last one. @param {string} message */
-export function notify(message) {
-  const notice = byId('notice');
-  notice.textContent = message;
-  notice.hidden = false;
-  clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(
-    () => {
-      notice.hidden = true;
-    },
-    NOTICE_MS + message.length * CHARACTER_MS,
-  );
+/** @type {Map<string, ReturnType<typeof setTimeout>>} */
+const timers = new Map();
+
+/** Shows a message in one of the lines at the top, in place of its last. @param {string} id @param {string} message */
+export function flash(id, message, shortestMs = NOTICE_MS) {
+  const line = byId(id);
+  line.textContent = message;
+  line.hidden = false;
+  clearTimeout(timers.get(id));
+  const hide = () => {
+    line.hidden = true;
+  };
+  timers.set(id, setTimeout(hide, shortestMs + message.length * CHARACTER_MS));
 }
+
+/** @param {string} message */
+export const notify = (message) => flash('notice', message);
 
 /** @param {Game} game @returns {Trouble | null} */
 function troubleOf({ connection, session }) {
-  if (connection.state === 'lost' && connection.goodbye in text.troubles)
-    return /** @type {Trouble} */ (connection.goodbye);
-  if (connection.state !== 'open') return connection.state;
+  if (connection.goodbye in text.troubles) return /** @type {Trouble} */ (connection.goodbye);
+  if (connection.state !== 'open') return connection.state === 'connecting' ? 'connecting' : 'lost';
   if (session.roomDown) return 'room_down';
   if (session.phase === 'waiting') return 'room_full';
   if (!session.room && session.rooms.length === 0) return 'no_rooms';
@@ -47,8 +50,10 @@ export function showMessages(game) {
     byId('trouble').hidden = !trouble;
     byId('trouble').dataset.trouble = trouble ?? '';
     setText(byId('trouble-what'), what);
-    setText(byId('trouble-next'), next);
-    byId('take-back').hidden = trouble !== 'replaced';
+    const ownersReason = trouble === 'kicked' || trouble === 'banned' ? text.serverSays(connection.reason) : '';
+    setText(byId('trouble-next'), `${next} ${ownersReason}`.trim());
+    byId('take-back').hidden = connection.state !== 'stopped';
+    setText(byId('take-back'), trouble === 'replaced' ? text.takeBack : text.reconnect);
     document.body.classList.toggle('stalled', !session.live);
   };
   connection.on('change', show);
@@ -61,6 +66,9 @@ export function showMessages(game) {
   });
   session.on('joinFailed', ({ room, code }) =>
     notify(code === 'unknown_server' ? text.noSuchRoom(String(room)) : text.cannotJoin(room)),
+  );
+  connection.packets.on('announcement', (announcement) =>
+    flash('announcement', text.announcement(announcement.text), ANNOUNCEMENT_MS),
   );
   session.on('refused', ({ message }) => notify(text.serverSays(message)));
 }

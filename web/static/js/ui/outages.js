@@ -3,8 +3,7 @@
 import { text } from '../text/language.js';
 import { CHAT, SAVE, ZONE } from '../wire/services.js';
 import { byId, setText } from './dom.js';
-
-const NEWS_MS = 6000;
+import { flash } from './messages.js';
 
 const PLACES = [
   { server: SAVE, words: text.outages.save, note: 'save-down', button: 'tab-account' },
@@ -14,10 +13,6 @@ const PLACES = [
 
 /** @param {import('../game/game.js').Game} game */
 export function showOutages({ services }) {
-  const news = byId('outage');
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  let timer;
-
   services.on('change', () => {
     for (const { server, words, note, button } of PLACES) {
       const down = services.down.has(server);
@@ -25,11 +20,6 @@ export function showOutages({ services }) {
       byId(button).classList.toggle('down', down);
     }
     const missing = PLACES.filter(({ server }) => services.down.has(server)).map(({ words }) => words);
-    setText(news, missing.length > 0 ? text.unavailable(missing) : text.availableAgain);
-    news.hidden = false;
-    clearTimeout(timer);
-    timer = setTimeout(() => {
-      news.hidden = true;
-    }, NEWS_MS);
+    flash('outage', missing.length > 0 ? text.unavailable(missing) : text.availableAgain);
   });
 }

@@ -76,6 +76,7 @@ export const PACKETS = {
   pong: { type: 0x28, body: 'data' },
   roomList: { type: 0x29, body: 'map' },
   ready: { type: 0x2a, body: EMPTY },
+  announcement: { type: 0x2b, body: 'map' },
   error: { type: 0x2f, body: 'map' },
 
   items: { type: 0x40, body: { records: { id: 'Uint16', kind: 'Uint8', x: 'Int16', y: 'Int16' } } },
@@ -117,6 +118,7 @@ export const PACKETS = {
  * @property {{data: Uint8Array}} pong
  * @property {{rooms: RoomInfo[] | null}} roomList
  * @property {{}} ready
+ * @property {{text: string}} announcement
  * @property {Refusal} error
  * @property {{records: Item[]}} items
  * @property {{records: {item: number, by: number}[]}} taken
