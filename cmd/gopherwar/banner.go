@@ -59,6 +59,11 @@ func (o *front) banner(title string, room proto.ServerID, withQR bool) string {
 	return b.String() + "\n"
 }
 
+// addresses is the banner for a log in JSON.
+func (o *front) addresses() []any {
+	return []any{"url", o.pageURL(o.host(o.http)), "tcp", hostPort(o.host(o.tcp), o.tcp)}
+}
+
 // host is the name by which this machine reaches a port. With TLS, it must be one that the certificate bears.
 func (o *front) host(port *listen.Port) string {
 	host := port.Host

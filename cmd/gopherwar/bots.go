@@ -38,7 +38,7 @@ func (c *botsCmd) Run(ctx context.Context) error {
 	if c.Seed == 0 {
 		c.Seed = rand.Uint64()
 	}
-	log := logs.New(os.Stderr, slog.LevelInfo)
+	log := logs.Style{Level: slog.LevelInfo}.Logger(os.Stderr, "bots")
 	squad, err := bots.Launch(ctx, client.Config{Addr: c.To, Options: options, Room: proto.ServerID(c.Room), Log: log}, c.Count, c.Seed)
 	if err != nil {
 		if ctx.Err() == nil {

@@ -14,7 +14,6 @@ import (
 
 	"github.com/gopherwar/gopherwar/cmd/internal/broker"
 	"github.com/gopherwar/gopherwar/cmd/internal/listen"
-	"github.com/gopherwar/gopherwar/cmd/internal/logs"
 	"github.com/gopherwar/gopherwar/cmd/internal/supervisor"
 )
 
@@ -40,7 +39,7 @@ func busFolder(dataDir string) string { return filepath.Join(dataDir, "bus") }
 func busAddressFile(dataDir string) string { return filepath.Join(busFolder(dataDir), "address") }
 
 func (c *busCmd) Run(ctx context.Context) error {
-	output := openLog()
+	output := c.openLog(busName)
 	defer output.Close()
 	if c.Supervised {
 		return runSupervisedBus(ctx, output)
@@ -53,7 +52,7 @@ func (c *busCmd) Run(ctx context.Context) error {
 	if err := guardPort("--listen", host, c.SecretFile); err != nil {
 		return err
 	}
-	log := logs.New(output, c.level())
+	log := c.style().Logger(output, busName)
 	secret, err := c.findSecret(log)
 	if err != nil {
 		return err
@@ -71,7 +70,18 @@ func (c *busCmd) Run(ctx context.Context) error {
 		return err
 	}
 	defer os.Remove(busAddressFile(c.Data))
-	fmt.Printf("The bus listens on nats://%s. Ctrl-C stops it.\n", running.Addr())
+	// It is also its own client, so that an operator who comes over the bus sees it.
+	part, err := connectPart(busName, partSetup{Secret: secret}, log)
+	if err != nil {
+		return err
+	}
+	defer part.close()
+	part.bus.SetAddress(addr)
+	part.flags = &c.serverFlags
+	if err := part.operate(nil); err != nil {
+		return err
+	}
+	c.sayReady(log, fmt.Sprintf("The bus listens on nats://%s. Ctrl-C stops it.\n", running.Addr()), "listen", running.Addr())
 	return tendBus(ctx, running, func() {})
 }
 
@@ -83,7 +93,13 @@ func runSupervisedBus(ctx context.Context, output io.Writer) error {
 		return err
 	}
 	ctx = parent.Watch(ctx, nil)
-	running, err := broker.Start(broker.Config{Token: busToken(setup.Secret), Dir: folder, Log: logs.New(output, setup.LogLevel)})
+	log := setup.Log.Logger(output, busName)
+	stopAdmin, err := openAdmin(newNode(busName, setup.Secret, log), parent, nil)
+	if err != nil {
+		return err
+	}
+	defer stopAdmin()
+	running, err := broker.Start(broker.Config{Token: busToken(setup.Secret), Dir: folder, Log: log})
 	if err != nil {
 		return err
 	}

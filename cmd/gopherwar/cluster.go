@@ -71,7 +71,11 @@ func (p *part) hold(ctx context.Context, candidate cluster.Candidate, serve func
 	if p.cluster == nil {
 		return serve(ctx, cluster.Term{Number: uint64(time.Now().UnixMilli()), Heartbeat: candidate.Heartbeat})
 	}
-	return p.cluster.Hold(ctx, candidate, serve)
+	return p.cluster.Hold(ctx, candidate, func(ctx context.Context, term cluster.Term) error {
+		p.node.SetStandby(false)
+		defer p.node.SetStandby(true)
+		return serve(ctx, term)
+	})
 }
 
 // followRooms leads the relay to the cluster's rooms, less those that were given an address.

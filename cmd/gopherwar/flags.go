@@ -23,11 +23,23 @@ type serverFlags struct {
 	dataFlag
 	SecretFile string `placeholder:"FILE" help:"Read the secret of the links and the bus from this file. Otherwise it comes from GOPHERWAR_SECRET, or is made up."`
 	LogLevel   string `placeholder:"LEVEL" default:"info" enum:"debug,info,warn,error" help:"Log from this level up: debug, info (the default), warn or error."`
+	LogFormat  string `placeholder:"FORMAT" default:"text" enum:"text,json" help:"Log for people (text, the default), or a JSON object a line (json)."`
+	Admin      string `placeholder:"ADDR" help:"Serve metrics, profiles and operators on this PORT or HOST:PORT (default: loopback, on ${adminPort} or the next free port; for a part alone, on any)."`
 }
 
-func (f *serverFlags) level() (level slog.Level) {
-	_ = level.UnmarshalText([]byte(f.LogLevel)) // the enum has checked it
-	return level
+func (f *serverFlags) style() (style logs.Style) {
+	_ = style.Level.UnmarshalText([]byte(f.LogLevel)) // the enum has checked it
+	style.JSON = f.LogFormat == "json"
+	return style
+}
+
+// sayReady prints a text for a person. A log in JSON gets a line with the attributes instead.
+func (f *serverFlags) sayReady(log *slog.Logger, text string, attributes ...any) {
+	if f.style().JSON {
+		log.Info("ready", attributes...)
+	} else {
+		fmt.Print(text)
+	}
 }
 
 // takeDataFolder keeps other servers out of the folder, and finds out now, not in the middle of a game, whether it can be written.
@@ -64,8 +76,8 @@ type partFlags struct {
 }
 
 // openLog returns the queue for a server's log lines.
-func openLog() *logs.Queue {
+func (f *serverFlags) openLog(process string) *logs.Queue {
 	// A server outlives the reader of its log: Ctrl-C ends the tee of `gopherwar | tee` first.
 	signal.Ignore(syscall.SIGPIPE)
-	return logs.NewQueue(os.Stderr)
+	return f.style().Queue(os.Stderr, process)
 }

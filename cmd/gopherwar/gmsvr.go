@@ -3,15 +3,17 @@ package main
 import (
 	"context"
 	"crypto/tls"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net"
 	"os"
 	"time"
 
+	"github.com/gopherwar/gopherwar/cmd/internal/admin/parts"
+	"github.com/gopherwar/gopherwar/cmd/internal/admin/reload"
 	"github.com/gopherwar/gopherwar/cmd/internal/cluster"
 	"github.com/gopherwar/gopherwar/cmd/internal/config"
-	"github.com/gopherwar/gopherwar/cmd/internal/logs"
 	"github.com/gopherwar/gopherwar/gmsvr"
 	"github.com/gopherwar/gopherwar/proto"
 )
@@ -44,12 +46,12 @@ Examples:
 }
 
 func (c *gmsvrCmd) Run(ctx context.Context) error {
-	output := openLog()
-	defer output.Close()
 	id, err := config.ParseRoom(c.ID)
 	if err != nil {
 		return fmt.Errorf("--id: %w", err)
 	}
+	output := c.openLog(roomName(id))
+	defer output.Close()
 	if c.Supervised {
 		return runSupervisedRoom(ctx, id, output)
 	}
@@ -69,13 +71,17 @@ func (c *gmsvrCmd) Run(ctx context.Context) error {
 	if setup.Link, err = c.linkAt(addr, c.SecretFile, c.NATS != ""); err != nil {
 		return err
 	}
-	part, err := c.startByHand(roomName(id), logs.New(output, c.level()))
+	part, err := c.startByHand(roomName(id), c.style().Logger(output, roomName(id)))
 	if err != nil {
 		return err
 	}
 	defer part.close()
-	return part.runRoom(ctx, gmsvr.Config{ID: id}, setup, func(addr net.Addr) {
-		fmt.Printf("Room %d takes links from relays on %s. Ctrl-C stops it.\n", id, addr)
+	operated := parts.NewRoom(part.node, id, setup.Settings)
+	reload.Serve(part.node, reload.Config{
+		File: c.Config, Loaded: file, Rooms: []proto.ServerID{id}, Apply: func(_ proto.ServerID, settings gmsvr.Settings) { operated.Set(settings) },
+	})
+	return part.runRoom(ctx, gmsvr.Config{ID: id}, setup, operated, func(addr net.Addr) {
+		c.sayReady(part.log, fmt.Sprintf("Room %d takes links from relays on %s. Ctrl-C stops it.\n", id, addr), "link", addr)
 	})
 }
 
@@ -86,12 +92,21 @@ func runSupervisedRoom(ctx context.Context, id proto.ServerID, output io.Writer)
 		return err
 	}
 	defer part.close()
-	return part.runRoom(part.watch(ctx, nil), gmsvr.Config{ID: id}, setup, func(addr net.Addr) { part.parent.Ready(setup.Link.announced(addr)) })
+	operated := parts.NewRoom(part.node, id, setup.Settings)
+	part.parent.NewSetup = func(encoded []byte) {
+		var next roomSetup
+		if err := json.Unmarshal(encoded, &partSetup{Own: &next}); err != nil {
+			part.log.Error("keeping the old settings", "cause", err)
+			return
+		}
+		operated.Set(next.Settings)
+	}
+	return part.runRoom(part.watch(ctx, nil), gmsvr.Config{ID: id}, setup, operated, func(addr net.Addr) { part.parent.Ready(setup.Link.announced(addr)) })
 }
 
 // runRoom completes the config, and serves the room whenever this process holds it. A standby keeps its port.
-func (p *part) runRoom(ctx context.Context, room gmsvr.Config, setup roomSetup, listening func(net.Addr)) (err error) {
-	room.Log, room.Secret, room.Bus, room.Settings = p.log, p.secret, p.bus, setup.Settings
+func (p *part) runRoom(ctx context.Context, room gmsvr.Config, setup roomSetup, operated *parts.Room, listening func(net.Addr)) (err error) {
+	room.Log, room.Secret, room.Bus = p.log, p.secret, p.bus
 	var encryption *tls.Config
 	if setup.Link.TLS != nil {
 		if encryption, err = setup.Link.TLS.Serve(p.log); err != nil {
@@ -100,6 +115,9 @@ func (p *part) runRoom(ctx context.Context, room gmsvr.Config, setup roomSetup, 
 	}
 	listener, err := listenForLinks(setup.Link.Addr)
 	if err != nil {
+		return err
+	}
+	if err := p.operate(nil); err != nil {
 		return err
 	}
 	addr := listener.Addr()
@@ -111,7 +129,7 @@ func (p *part) runRoom(ctx context.Context, room gmsvr.Config, setup roomSetup, 
 	}
 	return p.hold(ctx, candidate, func(held context.Context, term cluster.Term) error {
 		room.Listener, room.Incarnation, room.Heartbeat, room.RestoreWait = listener, term.Number, term.Heartbeat, p.restoreWait(term)
-		if encryption != nil {
+		if operated.Configure(&room); encryption != nil {
 			room.Listener = tls.NewListener(listener, encryption)
 		}
 		if err = gmsvr.Run(held, room); err == nil && ctx.Err() == nil {

@@ -11,6 +11,9 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/gopherwar/gopherwar/cmd/internal/logs"
+	"github.com/gopherwar/gopherwar/cmd/internal/supervisor"
 )
 
 type commands struct {
@@ -27,6 +30,7 @@ type commands struct {
 	Bots     botsCmd     `cmd:"" help:"Let bots play in a room of any server."`
 	Config   configCmd   `cmd:"" help:"Print the default settings as a config file, or check a file."`
 	benchCommands
+	operatorCommands
 }
 
 const (
@@ -63,10 +67,26 @@ func run(args []string) int {
 	defer stop()
 	command.BindTo(ctx, (*context.Context)(nil))
 	if err := command.Run(); err != nil {
-		fmt.Fprintln(os.Stderr, "gopherwar:", err)
+		_, _ = os.Stderr.Write(lastWords(command, err)) // there is nowhere left to report a failure
 		return exitFailed
 	}
 	return 0
+}
+
+// lastWords keeps a log in JSON valid to its end.
+func lastWords(command *kong.Context, err error) []byte {
+	flags := map[string]string{}
+	for _, flag := range command.Flags() {
+		flags[flag.Name], _ = command.FlagValue(flag).(string)
+	}
+	if flags["log-format"] != "json" {
+		return fmt.Appendln(nil, "gopherwar:", err)
+	}
+	process := command.Selected().Name + flags["id"]
+	if process == "serve" {
+		process = supervisor.Name
+	}
+	return logs.Style{JSON: true}.Line(process, err.Error())
 }
 
 func newParser() *kong.Kong {
@@ -76,7 +96,8 @@ func newParser() *kong.Kong {
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Help(printHelp),
 		kong.DefaultEnvars(variablePrefix),
-		kong.Vars{"rooms": strconv.Itoa(defaultRooms)},
+		kong.Vars{"rooms": strconv.Itoa(defaultRooms), "adminPort": strconv.Itoa(defaultAdminPort)},
+		kong.Groups{"operating": "For a server that runs:"},
 	)
 }
 

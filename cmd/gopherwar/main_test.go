@@ -68,34 +68,41 @@ func TestRelayAndRoomsAgreeOnAddresses(t *testing.T) {
 }
 
 func TestManualListsEveryFlagAndSetting(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/configuration.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	compare := func(pattern string, want []string) {
+	const configuration, operating, flagRow = "docs/configuration.md", "docs/operating.md", "^\\| `(--[^`]+)` "
+	compare := func(page, pattern string, want []string) {
 		t.Helper()
+		manual, err := os.ReadFile("../../" + page)
+		if err != nil {
+			t.Fatal(err)
+		}
 		var got []string
 		for _, match := range regexp.MustCompile("(?m)"+pattern).FindAllSubmatch(manual, -1) {
 			got = append(got, string(match[1]))
 		}
 		for _, missing := range slices.DeleteFunc(slices.Clone(want), func(s string) bool { return slices.Contains(got, s) }) {
-			t.Errorf("docs/configuration.md lacks\n%s", missing)
+			t.Errorf("%s lacks\n%s", page, missing)
 		}
 		for _, stale := range slices.DeleteFunc(got, func(s string) bool { return slices.Contains(want, s) }) {
-			t.Errorf("docs/configuration.md has, wrongly,\n%s", stale)
+			t.Errorf("%s has, wrongly,\n%s", page, stale)
 		}
 	}
 
-	var flags, rows []string
+	var flags, operatorFlags, rows []string
 	for _, command := range newParser().Model.Children {
 		isServer := slices.ContainsFunc(command.Flags, func(f *kong.Flag) bool { return f.Name == "data" })
 		for _, flag := range command.Flags {
-			if isServer && !flag.Hidden {
-				flags = append(flags, strings.TrimSpace("--"+flag.Name+" "+flag.PlaceHolder))
+			switch row := strings.TrimSpace("--" + flag.Name + " " + flag.PlaceHolder); {
+			case command.Group != nil && command.Group.Key == "operating":
+				if !strings.HasPrefix(flag.Name, "nats-") { // they are as for a server
+					operatorFlags = append(operatorFlags, row)
+				}
+			case isServer && !flag.Hidden:
+				flags = append(flags, row)
 			}
 		}
 	}
-	compare("^\\| `(--[^`]+)` ", flags)
+	compare(configuration, flagRow, flags)
+	compare(operating, flagRow, operatorFlags)
 
 	defaults := config.Default()
 	settings := defaults.Rules.Settings()
@@ -105,5 +112,5 @@ func TestManualListsEveryFlagAndSetting(t *testing.T) {
 	for _, s := range settings {
 		rows = append(rows, fmt.Sprintf("| `%s` | `%#v` | %s | %s |", s.Key, s.Value, config.Range(s), s.Help))
 	}
-	compare("^(\\| `\\w+` \\| `.* \\|)\r?$", rows)
+	compare(configuration, "^(\\| `\\w+` \\| `.* \\|)\r?$", rows)
 }

@@ -8,9 +8,11 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/gopherwar/gopherwar/cmd/internal/admin"
 	"github.com/gopherwar/gopherwar/cmd/internal/cluster"
 	"github.com/gopherwar/gopherwar/cmd/internal/logs"
 	"github.com/gopherwar/gopherwar/cmd/internal/secret"
@@ -36,10 +38,16 @@ type partSetup struct {
 	Secret string
 	NATS   natsFlags
 	// Lineage is shared by the children of one run of the supervisor.
-	Lineage  string
-	LogLevel slog.Level
+	Lineage string
+	Data    string
+	Log     logs.Style
 	// Own is what only this kind of part needs.
 	Own any
+}
+
+func (s partSetup) with(own any) partSetup {
+	s.Own = own
+	return s
 }
 
 // part is what ties a relay, room or service to the others.
@@ -50,22 +58,40 @@ type part struct {
 	parent  *supervisor.Parent // nil if it runs by hand
 	cluster *cluster.Member    // nil without --nats
 	lineage string
-	close   func()
+	node    *admin.Node
+	data    string
+	flags   *serverFlags // nil under a supervisor
+	closers []func()
+}
+
+// onClose has f called before all that were added earlier.
+func (p *part) onClose(f func()) { p.closers = append(p.closers, f) }
+
+func (p *part) close() {
+	for _, f := range slices.Backward(p.closers) {
+		f()
+	}
 }
 
 func connectPart(name string, setup partSetup, log *slog.Logger) (*part, error) {
-	conn, err := bus.Connect(bus.Options{
-		URL: setup.NATS.NATS, Token: busToken(setup.Secret), Name: "gopherwar " + name, Log: log,
-		CAFile: setup.NATS.NATSCA, CertFile: setup.NATS.NATSCert, KeyFile: setup.NATS.NATSKey, CredsFile: setup.NATS.NATSCreds,
-	})
+	conn, err := setup.NATS.connect(name, setup.Secret, log)
 	if err != nil {
 		return nil, err
 	}
-	p := &part{secret: setup.Secret, log: log, bus: conn, lineage: setup.Lineage, close: conn.Close}
+	p := &part{secret: setup.Secret, log: log, bus: conn, lineage: setup.Lineage, node: newNode(name, setup.Secret, log), data: setup.Data}
+	p.onClose(conn.Close)
 	if setup.NATS.NATS != "" {
 		p.cluster = &cluster.Member{Bus: conn, Secret: setup.Secret, Log: log}
+		p.node.SetStandby(name != relayName) // until it holds its post
 	}
 	return p, nil
+}
+
+func (f *natsFlags) connect(name, secret string, log *slog.Logger) (*bus.Conn, error) {
+	return bus.Connect(bus.Options{
+		URL: f.NATS, Token: busToken(secret), Name: "gopherwar " + name, Log: log,
+		CAFile: f.NATSCA, CertFile: f.NATSCert, KeyFile: f.NATSKey, CredsFile: f.NATSCreds,
+	})
 }
 
 // busToken does not give the secret away: NATS sends its token in the clear. Credentials in a URL outweigh it.
@@ -82,7 +108,7 @@ func startSupervised(name string, output io.Writer, own any) (*part, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := connectPart(name, setup, logs.New(output, setup.LogLevel))
+	p, err := connectPart(name, setup, setup.Log.Logger(output, name))
 	if err == nil {
 		p.parent = parent
 	}
@@ -128,14 +154,15 @@ func (f *memberFlags) startByHand(name string, log *slog.Logger) (*part, error) 
 	if err != nil {
 		return nil, err
 	}
-	p, err := connectPart(name, partSetup{Secret: found, NATS: f.natsFlags}, log)
+	p, err := connectPart(name, partSetup{Secret: found, NATS: f.natsFlags, Data: f.Data}, log)
 	if err != nil {
 		return nil, err
 	}
+	p.flags = &f.serverFlags
 	p.bus.OnUp(func() { log.Info("connected to the bus") })
 	if f.NATS == "" {
 		ctx, stop := context.WithCancel(context.Background())
-		p.close = func() { stop(); p.bus.Close() }
+		p.onClose(stop)
 		go followAddressFile(ctx, p.bus, busAddressFile(f.Data))
 	}
 	return p, nil

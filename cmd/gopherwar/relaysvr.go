@@ -11,10 +11,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gopherwar/gopherwar/cmd/internal/admin/bans"
+	"github.com/gopherwar/gopherwar/cmd/internal/admin/parts"
+	"github.com/gopherwar/gopherwar/cmd/internal/admin/reload"
 	"github.com/gopherwar/gopherwar/cmd/internal/bots"
 	"github.com/gopherwar/gopherwar/cmd/internal/config"
 	"github.com/gopherwar/gopherwar/cmd/internal/listen"
-	"github.com/gopherwar/gopherwar/cmd/internal/logs"
 	"github.com/gopherwar/gopherwar/cmd/internal/site"
 	"github.com/gopherwar/gopherwar/gmsvr/save"
 	"github.com/gopherwar/gopherwar/proto"
@@ -50,19 +52,22 @@ Examples:
 }
 
 func (c *relaysvrCmd) Run(ctx context.Context) error {
-	output := openLog()
+	output := c.openLog(relayName)
 	defer output.Close()
 	if c.Supervised {
 		return runSupervisedRelay(ctx, output)
 	}
 
-	log := logs.New(output, c.level())
+	log := c.style().Logger(output, relayName)
 	rooms, err := c.roomAddresses()
 	if err != nil {
 		return err
 	}
 	file, err := config.Load(c.Config)
 	if err != nil {
+		return err
+	}
+	if err := bans.Check(c.Data); err != nil {
 		return err
 	}
 	front, err := c.open(file, log)
@@ -76,8 +81,13 @@ func (c *relaysvrCmd) Run(ctx context.Context) error {
 	defer part.close()
 	relay, err := newRelay(front.frontSetup, relaysvr.Config{
 		HTTP: front.http.Listeners, TCP: front.tcp.Listeners, Rooms: rooms, Secret: part.secret, Bus: part.bus, Log: log,
+		Metrics: part.node.FreshMetrics(),
 	})
 	if err != nil {
+		return err
+	}
+	part.serveReload(file, reload.RelaySection)
+	if err := part.operate(parts.Relay(part.node, relay.Server, part.data, ctx.Done())); err != nil {
 		return err
 	}
 	stop, err := part.followRooms(relay, rooms)
@@ -89,7 +99,7 @@ func (c *relaysvrCmd) Run(ctx context.Context) error {
 	if known := relay.Rooms().Rooms; len(known) > 0 {
 		firstRoom = known[0].ID
 	}
-	fmt.Print(front.banner("The relay is ready, and links to each room once that runs. Ctrl-C stops it.", firstRoom, c.LAN))
+	c.sayReady(log, front.banner("The relay is ready, and links to each room once that runs. Ctrl-C stops it.", firstRoom, c.LAN), front.addresses()...)
 	return relay.run(ctx)
 }
 
@@ -137,7 +147,9 @@ func runSupervisedRelay(ctx context.Context, output io.Writer) error {
 		return err
 	}
 	defer part.close()
-	base := relaysvr.Config{Rooms: setup.Rooms, Secret: part.secret, Bus: part.bus, Log: part.log, Heartbeat: part.parent.Heartbeat}
+	base := relaysvr.Config{
+		Rooms: setup.Rooms, Secret: part.secret, Bus: part.bus, Log: part.log, Heartbeat: part.parent.Heartbeat, Metrics: part.node.FreshMetrics(),
+	}
 	if base.HTTP, err = listen.Inherit(setup.HTTP); err != nil {
 		return err
 	}
@@ -158,6 +170,9 @@ func runSupervisedRelay(ctx context.Context, output io.Writer) error {
 			relay.SetRoom(id, addr)
 		}
 	})
+	if err := part.operate(parts.Relay(part.node, relay.Server, part.data, ctx.Done())); err != nil {
+		return err
+	}
 	stop, err := part.followRooms(relay, nil)
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"os"
 	"strconv"
 
+	"github.com/gopherwar/gopherwar/cmd/internal/admin/bans"
 	"github.com/gopherwar/gopherwar/cmd/internal/config"
 	"github.com/gopherwar/gopherwar/cmd/internal/listen"
 	"github.com/gopherwar/gopherwar/cmd/internal/secret"
@@ -45,9 +46,9 @@ func (*serveCmd) Help() string {
 }
 
 func (c *serveCmd) Run(ctx context.Context) error {
-	output := openLog()
+	output := c.openLog(supervisor.Name)
 	defer output.Close()
-	log := supervisor.Logger(output, c.level())
+	log := supervisor.Logger(output, c.style())
 
 	rooms, err := firstRooms(c.Rooms)
 	if err != nil {
@@ -78,11 +79,18 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	adminPort, err := c.listenForAdmin(defaultAdminPort)
+	if err != nil {
+		return err
+	}
 	release, err := c.takeDataFolder()
 	if err != nil {
 		return err
 	}
 	defer release()
+	if err := bans.Check(c.Data); err != nil {
+		return err
+	}
 	database, err := c.database(c.Data)
 	if err != nil {
 		return err
@@ -92,7 +100,7 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	} else if err != nil && ctx.Err() == nil {
 		return err
 	}
-	shared := partSetup{Secret: secret.New(), NATS: c.natsFlags, Lineage: rand.Text(), LogLevel: c.level()}
+	shared := partSetup{Secret: secret.New(), NATS: c.natsFlags, Lineage: rand.Text(), Data: c.Data, Log: c.style()}
 	if c.NATS != "" || secret.Given(c.SecretFile) {
 		if shared.Secret, err = c.findSecret(log); err != nil {
 			return err
@@ -105,10 +113,17 @@ func (c *serveCmd) Run(ctx context.Context) error {
 		return err
 	}
 	banner := front.banner("Gopher War is ready. Ctrl-C stops it.", proto.FirstRoom, c.LAN)
-	supervisor.Run(ctx, supervisor.Config{
-		Program: program, Children: children, Output: output, LogLevel: c.level(), Drain: c.Drain,
-		Ready: func() { fmt.Print(banner) },
+	addresses := front.addresses()
+	s := supervisor.New(supervisor.Config{
+		Program: program, Children: children, Output: output, Style: c.style(), Drain: c.Drain,
+		Ready: func() { c.sayReady(log, banner, addresses...) },
 	})
+	stopAdmin, err := c.operate(s, adminPort, shared, file, links, log)
+	if err != nil {
+		return err
+	}
+	defer stopAdmin()
+	s.Run(ctx)
 	return nil
 }
 
@@ -152,9 +167,7 @@ func (c *serveCmd) links(rooms map[proto.ServerID]string) (map[proto.ServerID]li
 // children takes the ports out of front. They stay ours until this process ends.
 func (c *serveCmd) children(shared partSetup, file config.Config, front *front, links map[proto.ServerID]linkSetup, database save.Database) ([]supervisor.Child, error) {
 	child := func(name string, tier supervisor.Tier, own any) supervisor.Child {
-		setup := shared
-		setup.Own = own
-		return supervisor.Child{Name: name, Tier: tier, Args: []string{name, "--supervised"}, Setup: setup}
+		return supervisor.Child{Name: name, Tier: tier, Args: []string{name, "--supervised"}, Setup: shared.with(own)}
 	}
 	setup := &relaySetup{frontSetup: front.frontSetup, Rooms: map[proto.ServerID]string{}}
 	relay := child(relayName, supervisor.Front, setup)

@@ -6,9 +6,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gopherwar/gopherwar/cmd/internal/admin/bans"
+	"github.com/gopherwar/gopherwar/cmd/internal/admin/parts"
 	"github.com/gopherwar/gopherwar/cmd/internal/cluster"
 	"github.com/gopherwar/gopherwar/cmd/internal/config"
-	"github.com/gopherwar/gopherwar/cmd/internal/logs"
 	"github.com/gopherwar/gopherwar/gmsvr/chat"
 	"github.com/gopherwar/gopherwar/gmsvr/save"
 	"github.com/gopherwar/gopherwar/gmsvr/zone"
@@ -85,11 +86,18 @@ type service struct {
 func runService[Setup any](ctx context.Context, name string, flags *memberFlags,
 	byHand func(config.Config) (Setup, error), run func(context.Context, service, Setup) error,
 ) error {
-	output := openLog()
+	output := flags.openLog(name)
 	defer output.Close()
 	var setup Setup
 	// Each service keeps something in memory that a second one would split: parties, mutes, or counts of wrong passwords.
 	hold := func(ctx context.Context, p *part, ready func()) error {
+		var keeper *bans.Keeper
+		if name == saveName {
+			keeper = parts.Save(p.node, p.bus, p.data)
+		}
+		if err := p.operate(keeper); err != nil {
+			return err
+		}
 		ready = sync.OnceFunc(ready)
 		return p.hold(ctx, cluster.Candidate{Post: cluster.Post(name), StandingBy: ready}, func(ctx context.Context, term cluster.Term) error {
 			return run(ctx, service{p, term.Heartbeat, ready}, setup)
@@ -111,10 +119,13 @@ func runService[Setup any](ctx context.Context, name string, flags *memberFlags,
 	if err != nil {
 		return err
 	}
-	part, err := flags.startByHand(name, logs.New(output, flags.level()))
+	part, err := flags.startByHand(name, flags.style().Logger(output, name))
 	if err != nil {
 		return err
 	}
 	defer part.close()
-	return hold(ctx, part, func() { fmt.Printf("The %s server answers whenever the bus runs. Ctrl-C stops it.\n", name) })
+	part.serveReload(file, name)
+	return hold(ctx, part, func() {
+		flags.sayReady(part.log, fmt.Sprintf("The %s server answers whenever the bus runs. Ctrl-C stops it.\n", name))
+	})
 }

@@ -65,7 +65,9 @@ func broadcast(ctx context.Context, key Key, conn *bus.Conn, o order) (replies [
 		return nil, ErrBusDown
 	}
 	defer sub.Unsubscribe() //nolint:errcheck // a closed connection has no subscriptions
-	if !conn.Up() || conn.NATS().Publish(ordersSubject, key.seal(forOrder, o)) != nil || conn.NATS().FlushTimeout(bus.Timeout) != nil {
+	sending, sent := context.WithTimeout(ctx, bus.Timeout)
+	defer sent()
+	if !conn.Up() || conn.NATS().Publish(ordersSubject, key.seal(forOrder, o)) != nil || conn.NATS().FlushWithContext(sending) != nil {
 		return nil, ErrBusDown
 	}
 	limit := o.Patience

@@ -18,25 +18,40 @@ import (
 
 const processLabel = "process"
 
-// Metrics takes the process's own metrics, and labels them with its name.
-func (n *Node) Metrics() prometheus.Registerer {
-	return prometheus.WrapRegistererWith(prometheus.Labels{processLabel: n.self.Name}, n.registry)
+// FreshMetrics takes the metrics of the relay or room, in place of any earlier ones, and labels them with the process.
+func (n *Node) FreshMetrics() prometheus.Registerer {
+	own := prometheus.NewRegistry()
+	n.own.Store(own)
+	return n.labelled(own)
+}
+
+func (n *Node) labelled(registry prometheus.Registerer) prometheus.Registerer {
+	return prometheus.WrapRegistererWith(prometheus.Labels{processLabel: n.self.Name}, registry)
 }
 
 // registerMetrics adds collectors that read their values only in a scrape.
 func (n *Node) registerMetrics() {
-	n.Metrics().MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	n.FreshMetrics()
+	standby := prometheus.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "gopherwar_process_standby", Help: "Whether the process waits to take over a room or a service.",
+	}, func() float64 {
+		if n.standby.Load() {
+			return 1
+		}
+		return 0
+	})
+	n.labelled(n.registry).MustRegister(standby, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 }
 
 // serveMetrics answers with the metrics of the process and its children. A silent child does not fail the scrape.
 func (n *Node) serveMetrics(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), patience)
 	defer cancel()
-	own := prometheus.NewRegistry()
-	up := promauto.With(own).NewGaugeVec(prometheus.GaugeOpts{
+	scraped := prometheus.NewRegistry()
+	up := promauto.With(scraped).NewGaugeVec(prometheus.GaugeOpts{
 		Name: "gopherwar_process_up", Help: "Whether the process answered this scrape.",
 	}, []string{processLabel})
-	restarts := promauto.With(own).NewCounterVec(prometheus.CounterOpts{
+	restarts := promauto.With(scraped).NewCounterVec(prometheus.CounterOpts{
 		Name: "gopherwar_process_restarts_total", Help: "Times that the supervisor has started the process again.",
 	}, []string{processLabel})
 	up.WithLabelValues(n.self.Name).Set(1)
@@ -55,8 +70,9 @@ func (n *Node) serveMetrics(w http.ResponseWriter, r *http.Request) {
 		})
 	}
 	scraping.Wait()
+	all = append(all, scraped, n.registry, n.own.Load())
 	// After an upgrade, a restarted child may describe a metric in other words than its siblings.
-	promhttp.HandlerFor(append(all, own, n.registry), promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}).ServeHTTP(w, r)
+	promhttp.HandlerFor(all, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}).ServeHTTP(w, r)
 }
 
 func scrape(ctx context.Context, addr string) (families []*dto.MetricFamily, err error) {

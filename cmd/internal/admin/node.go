@@ -37,6 +37,8 @@ type Node struct {
 	self     Process
 	started  time.Time
 	registry *prometheus.Registry
+	own      atomic.Pointer[prometheus.Registry] // of the relay or room, while it runs
+	standby  atomic.Bool
 	bus      atomic.Pointer[attachment]
 
 	mu       sync.Mutex // guards the rest

@@ -78,6 +78,21 @@ type Dismissal struct {
 	Reason string `json:"reason"`
 }
 
+// SetStandby says whether the process waits to take over. One that does has no room's metrics.
+func (n *Node) SetStandby(waiting bool) {
+	if n.standby.Store(waiting); waiting {
+		n.FreshMetrics()
+	}
+}
+
+// State is Standby or Serving.
+func (n *Node) State() State {
+	if n.standby.Load() {
+		return Standby
+	}
+	return Serving
+}
+
 // Describe has f add to the status, each time that it is asked for.
 func (n *Node) Describe(f func(context.Context, *Status)) {
 	n.mu.Lock()
@@ -87,7 +102,7 @@ func (n *Node) Describe(f func(context.Context, *Status)) {
 
 func (n *Node) status(ctx context.Context, _ None) (Status, error) {
 	n.mu.Lock()
-	status, describe := Status{State: Serving, Started: n.started, Admin: n.addr, Ops: slices.Sorted(maps.Keys(n.handlers))}, n.describe
+	status, describe := Status{State: n.State(), Started: n.started, Admin: n.addr, Ops: slices.Sorted(maps.Keys(n.handlers))}, n.describe
 	n.mu.Unlock()
 	// Well within the time for which a survey listens to the bus.
 	ctx, cancel := context.WithTimeout(ctx, pollTime/2)

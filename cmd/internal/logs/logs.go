@@ -1,15 +1,12 @@
-// Package logs writes log lines for people, without ever making the caller wait for the terminal.
+// Package logs writes log lines for people or as JSON, without ever making the caller wait for the terminal.
 package logs
 
 import (
 	"bytes"
 	"fmt"
 	"io"
-	"log/slog"
 	"sync"
 	"time"
-
-	"github.com/lmittmann/tint"
 )
 
 const (
@@ -19,15 +16,12 @@ const (
 	closeWait = 250 * time.Millisecond
 )
 
-// New returns a logger that calls w.Write once a line. A message is written as it is, and attributes are quoted.
-func New(w io.Writer, level slog.Level) *slog.Logger {
-	return slog.New(tint.NewTextHandler(w, &tint.Options{Level: level, TimeFormat: "15:04:05.000", NoColor: true}))
-}
-
 // Queue passes writes on in the background. What does not fit is dropped, and counted in a later line.
 type Queue struct {
-	out  io.Writer
-	done chan struct{}
+	out     io.Writer
+	style   Style
+	process string
+	done    chan struct{}
 
 	mu      sync.Mutex // guards the rest; never held across I/O
 	changed sync.Cond
@@ -36,9 +30,9 @@ type Queue struct {
 	closed  bool
 }
 
-// NewQueue returns a queue in front of out.
-func NewQueue(out io.Writer) *Queue {
-	q := &Queue{out: out, done: make(chan struct{})}
+// Queue returns a process's queue in front of out.
+func (s Style) Queue(out io.Writer, process string) *Queue {
+	q := &Queue{out: out, style: s, process: process, done: make(chan struct{})}
 	q.changed.L = &q.mu
 	go q.writeLoop()
 	return q
@@ -68,7 +62,8 @@ func (q *Queue) writeLoop() {
 		}
 		batch, q.pending = q.pending, batch[:0]
 		if q.dropped > 0 {
-			batch = fmt.Appendf(batch, "dropped %d log lines, because the output was not read fast enough\n", q.dropped)
+			notice := fmt.Sprintf("dropped %d log lines, because the output was not read fast enough", q.dropped)
+			batch = append(batch, q.style.Line(q.process, notice)...)
 		}
 		q.dropped, closed = 0, q.closed
 		q.mu.Unlock()

@@ -11,7 +11,7 @@ import (
 
 func TestMessageIsPlainAndUsersTextIsQuoted(t *testing.T) {
 	var out strings.Builder
-	log := New(&out, slog.LevelInfo)
+	log := Style{Level: slog.LevelInfo}.Logger(&out, "room")
 	log.Info("mv id=1 (x,y)=(3,4)")
 	log.Debug("hidden")
 	log.Warn("joined", "name", "a\nERR forged\x1b[2J\x07")
@@ -23,7 +23,7 @@ func TestMessageIsPlainAndUsersTextIsQuoted(t *testing.T) {
 
 func TestStuckOutputDropsLinesAndCountsThem(t *testing.T) {
 	reader, stuck := io.Pipe()
-	q := NewQueue(stuck)
+	q := Style{}.Queue(stuck, "room")
 	const total = 5000
 	for i := range total {
 		fmt.Fprintf(q, "%d %s\n", i, strings.Repeat("x", 1000))
@@ -48,7 +48,7 @@ func TestStuckOutputDropsLinesAndCountsThem(t *testing.T) {
 
 func TestCloseWritesWhatIsQueued(t *testing.T) {
 	var out strings.Builder
-	q := NewQueue(&out)
+	q := Style{}.Queue(&out, "room")
 	fmt.Fprintln(q, "last words")
 	q.Close()
 	<-q.done
@@ -60,7 +60,7 @@ func TestCloseWritesWhatIsQueued(t *testing.T) {
 func TestCloseDoesNotWaitForStuckOutput(t *testing.T) {
 	reader, stuck := io.Pipe()
 	defer reader.Close()
-	q := NewQueue(stuck)
+	q := Style{}.Queue(stuck, "room")
 	fmt.Fprintln(q, "never read")
 	q.Close()
 	select {

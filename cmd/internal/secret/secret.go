@@ -16,6 +16,7 @@ import (
 const (
 	// Variable is the environment variable that may hold the secret.
 	Variable = "GOPHERWAR_SECRET"
+	fileName = "secret"
 	// A shorter secret could be guessed; a longer one is more likely the wrong file.
 	minLength, maxLength = 16, 1024
 )
@@ -33,7 +34,7 @@ func Find(file, dataDir string) (secret, source string, err error) {
 		return checked(secret, Variable)
 	}
 	if file == "" {
-		if file, err = filepath.Abs(filepath.Join(dataDir, "secret")); err == nil {
+		if file, err = filepath.Abs(filepath.Join(dataDir, fileName)); err == nil {
 			err = create(file)
 		}
 		if err != nil {
@@ -45,6 +46,15 @@ func Find(file, dataDir string) (secret, source string, err error) {
 		return "", "", fmt.Errorf("cannot read the secret (--secret-file): %w", err)
 	}
 	return checked(string(text), file)
+}
+
+// Existing is Find for a command that reaches a server: it makes no secret.
+func Existing(file, dataDir string) (string, error) {
+	if _, err := os.Stat(filepath.Join(dataDir, fileName)); !Given(file) && err != nil {
+		return "", fmt.Errorf("this needs the server's secret; give it with --secret-file or %s, or name its data folder with --data", Variable)
+	}
+	secret, _, err := Find(file, dataDir)
+	return secret, err
 }
 
 func checked(text, source string) (string, string, error) {

@@ -28,7 +28,7 @@ const (
 type process struct {
 	Child
 	program   string
-	output    io.Writer
+	label     func(line []byte)
 	log       *slog.Logger
 	directory *directory
 	// settled ends once a start need not wait for this child any longer.
@@ -38,6 +38,12 @@ type process struct {
 	// missed counts our own ticks since the last heartbeat, and not the time:
 	// after a laptop's sleep much time has passed, but only one tick.
 	missed atomic.Int32
+
+	setupChanged chan struct{}
+
+	mu          sync.Mutex // guards Setup and the rest
+	pid, starts int
+	admin       string
 }
 
 // stopWithin is the cause that ends a process's context, and says how long its child gets to stop.
@@ -50,12 +56,11 @@ func (p *process) String() string { return p.Name }
 // Serve runs the child once, and says why it ended.
 func (p *process) Serve(ctx context.Context) error {
 	var lastWords string
-	label := labeller(p.output, p.Name)
 	stderr := &lineWriter{handle: func(line []byte) {
 		if isFatal(line) {
 			lastWords = ": " + string(line)
 		}
-		label(line)
+		p.label(line)
 	}}
 	cmd := exec.Command(p.program, p.Args...)
 	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = &lineWriter{handle: p.hear}, stderr, p.Files
@@ -68,6 +73,8 @@ func (p *process) Serve(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	p.setPID(cmd.Process.Pid)
+	defer p.setPID(0)
 	p.log.Info("started", "pid", cmd.Process.Pid)
 
 	var telling sync.WaitGroup
@@ -120,7 +127,7 @@ func (p *process) watch(ctx context.Context, ended <-chan struct{}, pipe io.Clos
 // tell writes down the pipe. It has a goroutine to itself, since a hung child blocks it.
 func (p *process) tell(ctx context.Context, pipe io.Writer) {
 	down := json.NewEncoder(pipe)
-	if down.Encode(p.Setup) != nil {
+	if down.Encode(p.setup()) != nil {
 		return
 	}
 	for seen := 0; ; {
@@ -133,6 +140,10 @@ func (p *process) tell(ctx context.Context, pipe io.Writer) {
 		}
 		select {
 		case <-changed:
+		case <-p.setupChanged:
+			if down.Encode(struct{ Setup any }{p.setup()}) != nil {
+				return
+			}
 		case <-ctx.Done():
 			return
 		}
@@ -142,10 +153,13 @@ func (p *process) tell(ctx context.Context, pipe io.Writer) {
 func (p *process) hear(line []byte) {
 	var message upward
 	if json.Unmarshal(line, &message) != nil {
-		labeller(p.output, p.Name)(line) // a stray print
+		p.label(line) // a stray print
 		return
 	}
 	p.missed.Store(0)
+	if message.Admin != "" {
+		p.setAdmin(message.Admin)
+	}
 	if message.Ready {
 		p.directory.add(entry{Name: p.Name, Addr: message.Addr, tier: p.Tier})
 		p.settle()

@@ -1,13 +1,13 @@
 // Package supervisor keeps child processes running, one for one, and holds both ends of their pipe.
 //
 // The pipe is a child's standard input and output, and carries lines of JSON. Down go the child's
-// setup and then its siblings' addresses; up come heartbeats and the news that it is ready.
+// setup, and then its siblings' addresses and any new setup; up come heartbeats, its admin address
+// and the news that it is ready.
 // A child stops when the pipe closes. Its standard error is its log.
 package supervisor
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"log/slog"
 	"os"
@@ -21,6 +21,8 @@ import (
 )
 
 const (
+	// Name labels the supervisor's own lines.
+	Name = "gopherwar"
 	// A child's count of crashes halves in this time. So one crash a second never sums to
 	// crashLimit, and the fifth of a child that cannot start passes it.
 	crashHalfLife = 2 * time.Second
@@ -62,8 +64,8 @@ type Config struct {
 	Program  string
 	Children []Child
 	// Output takes every log line, labelled, in one call each. It must not block.
-	Output   io.Writer
-	LogLevel slog.Level
+	Output io.Writer
+	Style  logs.Style
 	// Drain is how much longer the Front tier may take to stop. The others serve on meanwhile.
 	Drain time.Duration
 	// Ready is called once, on a goroutine of its own, when every child has said that it is ready,
@@ -71,11 +73,30 @@ type Config struct {
 	Ready func()
 }
 
+// Supervisor keeps children running.
+type Supervisor struct {
+	config    Config
+	log       *slog.Logger
+	processes []*process // from the back to the front
+}
+
+// New returns a supervisor that has started nothing yet.
+func New(config Config) *Supervisor {
+	s, addresses := &Supervisor{config: config, log: Logger(config.Output, config.Style)}, newDirectory()
+	for _, child := range config.Children {
+		p := &process{
+			Child: child, program: config.Program, label: labeller(config.Output, config.Style, child.Name),
+			log: s.log.With("child", child.Name), directory: addresses, setupChanged: make(chan struct{}, 1),
+		}
+		p.settled, p.settle = context.WithCancel(context.Background())
+		s.processes = append(s.processes, p)
+	}
+	slices.SortStableFunc(s.processes, func(a, b *process) int { return int(b.Tier - a.Tier) })
+	return s
+}
+
 // Run keeps the children running until ctx ends, and then stops them.
-func Run(ctx context.Context, config Config) {
-	log := Logger(config.Output, config.LogLevel)
-	addresses := newDirectory()
-	var all []*process
+func (s *Supervisor) Run(ctx context.Context) {
 	var tiers [len(stopBy)]struct {
 		running sync.WaitGroup
 		stop    context.CancelCauseFunc
@@ -83,24 +104,21 @@ func Run(ctx context.Context, config Config) {
 	for tier := Bus; tier >= Front; tier-- {
 		ctx, stop := context.WithCancelCause(context.WithoutCancel(ctx))
 		tiers[tier].stop = stop
-		for _, child := range config.Children {
-			if child.Tier == tier {
-				p := &process{Child: child, program: config.Program, output: config.Output, log: log.With("child", child.Name), directory: addresses}
-				p.settled, p.settle = context.WithCancel(context.Background())
-				all = append(all, p)
+		for _, p := range s.processes {
+			if p.Tier == tier {
 				tiers[tier].running.Go(func() { p.supervise(ctx) })
 			}
 		}
 	}
-	if awaitStart(ctx, all) {
-		go config.Ready()
+	if awaitStart(ctx, s.processes) {
+		go s.config.Ready()
 	}
 	<-ctx.Done()
-	log.Info("stopping")
+	s.log.Info("stopping")
 	began := time.Now()
-	tiers[Front].stop(stopWithin(config.Drain + stopBy[Front]))
+	tiers[Front].stop(stopWithin(s.config.Drain + stopBy[Front]))
 	tiers[Front].running.Wait()
-	began = began.Add(min(config.Drain, time.Since(began)))
+	began = began.Add(min(s.config.Drain, time.Since(began)))
 	for tier := Room; tier <= Bus; tier++ {
 		tiers[tier].stop(stopWithin(min(stopGrace, stopBy[tier]-time.Since(began))))
 		tiers[tier].running.Wait()
@@ -130,12 +148,12 @@ func awaitStart(ctx context.Context, all []*process) bool {
 }
 
 // Logger returns a logger whose lines bear the supervisor's own label.
-func Logger(output io.Writer, level slog.Level) *slog.Logger {
-	return logs.New(&lineWriter{handle: labeller(output, "gopherwar")}, level)
+func Logger(output io.Writer, style logs.Style) *slog.Logger {
+	return style.Logger(&lineWriter{handle: labeller(output, style, Name)}, Name)
 }
 
-func labeller(output io.Writer, label string) func(line []byte) {
-	return func(line []byte) { _, _ = fmt.Fprintf(output, "%-9s | %s\n", label, line) }
+func labeller(output io.Writer, style logs.Style, process string) func(line []byte) {
+	return func(line []byte) { _, _ = output.Write(style.Label(process, line)) }
 }
 
 // supervise gives the child a supervisor to itself, because suture backs off all the services of one together.

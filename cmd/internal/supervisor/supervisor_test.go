@@ -75,7 +75,7 @@ func start(t *testing.T, children ...Child) (lines lineChannel, ready chan struc
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		Run(ctx, Config{Program: program, Children: children, Output: lines, Ready: func() { close(ready) }})
+		New(Config{Program: program, Children: children, Output: lines, Ready: func() { close(ready) }}).Run(ctx)
 	}()
 	t.Cleanup(func() { <-done })
 	return lines, ready, stop

@@ -13,11 +13,17 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// File is where the keepers that share a data folder keep their list.
-func File(dataDir string) string { return filepath.Join(dataDir, "bans.json") }
+// fileIn is where the keepers that share a data folder keep their list.
+func fileIn(dataDir string) string { return filepath.Join(dataDir, "bans.json") }
 
-// Read returns the list in a file, which is empty if there is no file.
-func Read(file string) (List, error) {
+// Check reports whether a data folder's bans can be read.
+func Check(dataDir string) error {
+	_, err := read(fileIn(dataDir))
+	return err
+}
+
+// read returns the list in a file, which is empty if there is no file.
+func read(file string) (List, error) {
 	list := List{}
 	text, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -49,7 +55,7 @@ func store(ctx context.Context, file string, entries []Ban) error {
 		return err
 	}
 	defer lock.Close()
-	list, err := Read(file)
+	list, err := read(file)
 	if err != nil || len(list.Merge(entries)) == 0 {
 		return err
 	}

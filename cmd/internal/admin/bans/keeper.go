@@ -45,11 +45,13 @@ type Keeper struct {
 
 // Keep reads the data folder's bans, and has the node take orders about them.
 // It calls enforce, which may be nil, now and after each change.
-func Keep(node *admin.Node, dataDir string, enforce func(inForce []Ban)) (*Keeper, error) {
-	k := &Keeper{file: File(dataDir), node: node, log: node.Log(), enforce: enforce}
+// A file that has gone bad since it was checked must not stop a restart, so then the bans come from the other keepers.
+func Keep(node *admin.Node, dataDir string, enforce func(inForce []Ban)) *Keeper {
+	k := &Keeper{file: fileIn(dataDir), node: node, log: node.Log(), enforce: enforce}
 	var err error
-	if k.list, err = Read(k.file); err != nil {
-		return nil, err
+	if k.list, err = read(k.file); err != nil {
+		k.log.Error("starting without the stored bans", "cause", err)
+		k.list = List{}
 	}
 	if enforce != nil {
 		enforce(k.list.InForce())
@@ -65,7 +67,7 @@ func Keep(node *admin.Node, dataDir string, enforce func(inForce []Ban)) (*Keepe
 	change.Handle(node, func(ctx context.Context, entries []Ban) (admin.None, error) {
 		return admin.None{}, k.merge(ctx, entries)
 	})
-	return k, nil
+	return k
 }
 
 // merge enforces the entries even if it cannot store them.

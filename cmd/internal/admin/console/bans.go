@@ -178,7 +178,7 @@ func checkAddressBan(target Player, players []Player, force bool) (bystanders []
 	switch address := bans.Address(target.network); {
 	case force:
 	case slices.ContainsFunc(loopbacks, target.network.Overlaps):
-		return nil, fmt.Errorf("nobody was banned: a ban of %s would shut out the server's own machine (loopback), and %s there now. %s",
+		return nil, fmt.Errorf("nobody was banned: a ban of %s would shut out the server's own machine (loopback), with %s there now. %s",
 			address, count(len(bystanders), "other player"), cure)
 	case len(bystanders) > maxBystanders:
 		return nil, fmt.Errorf("nobody was banned: a ban of %s would shut out %s. %s:\n%s", address, count(len(bystanders), "other player"), cure, someOf(bystanders))

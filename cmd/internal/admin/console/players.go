@@ -143,7 +143,7 @@ func (w Who) among(players []Player) (Player, error) {
 	case 1:
 		return matches[0], nil
 	default:
-		return Player{}, fmt.Errorf("%q fits %d players, so nothing was done; name one with --id PLAYER:\n%s", w.Text, len(matches), someOf(matches))
+		return Player{}, fmt.Errorf("%q fits %d players, so nothing was done; name one with --player ID:\n%s", w.Text, len(matches), someOf(matches))
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // Relay puts the data folder's bans in force, so it must come before the relay runs. The relay drains once stopping is closed.
-func Relay(node *admin.Node, relay *relaysvr.Server, dataDir string, stopping <-chan struct{}) (*bans.Keeper, error) {
+func Relay(node *admin.Node, relay *relaysvr.Server, dataDir string, stopping <-chan struct{}) *bans.Keeper {
 	node.Describe(func(_ context.Context, status *admin.Status) {
 		status.Players, status.Rooms = new(len(relay.Clients())), relay.Rooms().Rooms
 		select {

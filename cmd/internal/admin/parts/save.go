@@ -9,7 +9,7 @@ import (
 )
 
 // Save lets an operator name accounts that are offline, and keeps the bans for the times when no relay runs.
-func Save(node *admin.Node, conn *bus.Conn, dataDir string) (*bans.Keeper, error) {
+func Save(node *admin.Node, conn *bus.Conn, dataDir string) *bans.Keeper {
 	admin.Account.Handle(node, func(ctx context.Context, name string) (admin.Connection, error) {
 		page, err := bus.Records.Await(ctx, conn, bus.RecordQuery{Name: name})
 		if err != nil || len(page.Players) == 0 {
