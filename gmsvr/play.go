@@ -102,7 +102,7 @@ func (r *room) admit(seat *seat, rules *proto.Rules) error {
 		return nil
 	}
 	if capacity := r.config.Settings.Capacity; r.world.Players() >= capacity {
-		return proto.Errorf(proto.CodeRoomFull, "room %d has its %d players; watch until one leaves, or join another room", r.config.ID, capacity)
+		return proto.Errorf(proto.CodeRoomFull, "room %d is full (capacity %d); there is space once a player leaves, or in another room", r.config.ID, capacity)
 	}
 	if err := r.bringRules(rules); err != nil {
 		return err

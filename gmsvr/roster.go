@@ -1,6 +1,10 @@
 package gmsvr
 
-import "github.com/gopherwar/gopherwar/proto/bus"
+import (
+	"slices"
+
+	"github.com/gopherwar/gopherwar/proto/bus"
+)
 
 // roster tells the zone and chat servers who is in the room.
 type roster struct {
@@ -48,7 +52,18 @@ func (r *room) publishWholeRoster() {
 		return
 	}
 	r.roster.changes.Players = r.appendSeats(r.roster.changes.Players)
+	if seats := r.roster.changes.Players; len(seats) > maxRoster {
+		// The services miss those beyond the first message for a moment, so let that be held seats.
+		slices.SortFunc(seats, func(a, b bus.Present) int { return heldLast(a) - heldLast(b) })
+	}
 	r.publishRoster(true)
+}
+
+func heldLast(p bus.Present) int {
+	if p.Held {
+		return 1
+	}
+	return 0
 }
 
 func (r *room) appendSeats(seats []bus.Present) []bus.Present {

@@ -42,10 +42,33 @@ func DecodeMap(body []byte, v any) error {
 	}
 	decoder := codec.NewDecoderBytes(body, msgpack)
 	if err := decoder.Decode(v); err != nil {
+		if key, found := misfit(body, v); found {
+			return Errorf(CodeBadPacket, "the value of %.40q has the wrong type or is out of range; a whole number must not be sent as a float", key)
+		}
 		return Errorf(CodeBadPacket, "the MessagePack body is cut short, or a value has the wrong type: %v", err)
 	}
 	if extra := len(body) - decoder.NumBytesRead(); extra > 0 {
 		return Errorf(CodeBadPacket, "%d bytes follow the MessagePack map; check the length field", extra)
 	}
 	return nil
+}
+
+// misfit finds the key whose value v cannot take, which the library does not name. It looks only at maps of up to 15 keys.
+func misfit(body []byte, v any) (key string, found bool) {
+	const shortMap = 0x80
+	if body[0]&0xF0 != shortMap {
+		return "", false
+	}
+	for pairs, rest := body[0]&0x0F, body[1:]; pairs > 0; pairs-- {
+		decoder := codec.NewDecoderBytes(rest, msgpack)
+		if decoder.Decode(&key) != nil || decoder.Decode(new(codec.Raw)) != nil {
+			break
+		}
+		size := decoder.NumBytesRead()
+		if codec.NewDecoderBytes(append([]byte{shortMap | 1}, rest[:size]...), msgpack).Decode(v) != nil {
+			return key, true
+		}
+		rest = rest[size:]
+	}
+	return "", false
 }

@@ -51,3 +51,12 @@ func TestAnErrorThatQuotesAClientFitsAPacket(t *testing.T) {
 		t.Errorf("got %d bytes, %v", len(got.Message), err)
 	}
 }
+
+func TestAValueOfTheWrongTypeIsNamed(t *testing.T) {
+	for key, value := range map[string]any{"x": 1.5, "name": 5, "rules": "mine"} {
+		err := DecodeMap(EncodeMap(map[string]any{"y": 1, "other": []int{1}, key: value}), new(Spawn))
+		if want := `bad_packet: the value of "` + key + `" has the wrong type`; err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%s=%v gives %v, want %s", key, value, err, want)
+		}
+	}
+}

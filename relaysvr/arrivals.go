@@ -8,20 +8,24 @@ import (
 )
 
 // arrivals counts the connections that are not sessions yet: HTTP, and TLS handshakes.
-// They have the sessions' limits once more, so that one address cannot use up the descriptors by saying nothing.
+// They are bounded too, so that nobody can use up the descriptors by saying nothing.
 type arrivals struct {
 	mu        sync.Mutex // guards the rest
 	from      map[net.Conn]netip.Addr
 	byAddress map[netip.Addr]int
 }
 
+// A browser opens six connections to load the page, and then its WebSocket.
+const arrivalsPerSession = 8
+
 // arrive reports false, and has closed conn, if it is one too many.
 func (s *Server) arrive(conn net.Conn) bool {
 	a, peer := &s.arrivals, peerAddress(conn.RemoteAddr().String())
 	address, exempt := network(peer), peer.IsLoopback() || s.isProxy(peer)
+	// What sessions leave unused of their limit, and a share of the spare descriptors. The rest of those are the links'.
+	space := s.sessions.limits.Connections + spareDescriptors*3/4 - s.sessions.size()
 	a.mu.Lock()
-	admitted := len(a.from) < s.sessions.limits.Connections+spareDescriptors &&
-		(exempt || a.byAddress[address] <= s.config.Limits.ConnectionsPerAddress)
+	admitted := len(a.from) < space && (exempt || a.byAddress[address] < arrivalsPerSession*s.config.Limits.ConnectionsPerAddress)
 	if admitted {
 		a.from[conn] = address
 		a.byAddress[address]++

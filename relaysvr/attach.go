@@ -49,7 +49,7 @@ func (s *session) linkLostLocked(r *room) {
 		s.sendLocked(r.errDown().Packet())
 	}
 	if j := s.joining; j != nil && !j.departing && j.target == r {
-		s.failJoinLocked(r.errDown().About(r.id, proto.TypeJoin))
+		s.failJoinLocked(r.errJoinDown())
 	}
 	s.syncedLocked(r)
 }

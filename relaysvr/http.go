@@ -66,7 +66,7 @@ var writeBuffers sync.Pool
 // upgrade returns at once: staying in the handler would keep net/http's buffers for the life of the connection.
 func (s *Server) upgrade(w http.ResponseWriter, r *http.Request, d dialect) {
 	upgrader := websocket.Upgrader{
-		ReadBufferSize: 1024, WriteBufferPool: &writeBuffers, HandshakeTimeout: s.requestTime(), CheckOrigin: s.allowsOrigin,
+		ReadBufferSize: 1024, WriteBufferPool: &writeBuffers, HandshakeTimeout: s.requestTime(), CheckOrigin: s.AllowsOrigin,
 	}
 	ws, err := upgrader.Upgrade(socket.Metered(w), r, nil)
 	if err != nil {
@@ -75,7 +75,8 @@ func (s *Server) upgrade(w http.ResponseWriter, r *http.Request, d dialect) {
 	s.serve(s.clientAddress(r), d, func(options socket.Options) *socket.Socket { return socket.NewWebSocket(ws, options) })
 }
 
-func (s *Server) allowsOrigin(r *http.Request) bool {
+// AllowsOrigin reports whether a request comes from the relay's own page, from one of Config.Origins, or from no page.
+func (s *Server) AllowsOrigin(r *http.Request) bool {
 	origin := r.Header.Get("Origin")
 	if origin == "" || slices.ContainsFunc(s.config.Origins, func(allowed string) bool { return allowed == "*" || sameOrigin(origin, allowed) }) {
 		return true
@@ -84,7 +85,7 @@ func (s *Server) allowsOrigin(r *http.Request) bool {
 	if scheme, _, ok := strings.Cut(origin, "://"); ok && sameOrigin(origin, scheme+"://"+r.Host) {
 		return true
 	}
-	s.complain("refused a WebSocket from another site; to allow it, add it to the setting origins (--origin)",
+	s.complain("refused a request from another site; to allow it, add it to the setting origins (--origin)",
 		"origin", origin[:min(len(origin), 200)], "host", r.Host[:min(len(r.Host), 200)])
 	return false
 }

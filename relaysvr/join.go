@@ -63,7 +63,7 @@ func (s *session) askLocked() {
 	if conn := s.linkLocked(target); conn != nil {
 		conn.AddMap(link.OpJoin, s.id, s.joining.envelope)
 	} else {
-		s.failJoinLocked(target.errDown().About(target.id, proto.TypeJoin))
+		s.failJoinLocked(target.errJoinDown())
 	}
 }
 

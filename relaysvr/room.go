@@ -56,6 +56,10 @@ func (r *room) errDown() *proto.Error {
 	return e
 }
 
+func (r *room) errJoinDown() *proto.Error {
+	return proto.Errorf(proto.CodeRoomDown, "room %d is down; send the join again in a moment", r.id).About(r.id, proto.TypeJoin)
+}
+
 func (r *room) setAddress(addr string) {
 	r.mu.Lock()
 	if r.address != addr && r.hangUp != nil {

@@ -128,6 +128,12 @@ func (t *sessionTable) stop(why *proto.Error) {
 	t.noteEmptyLocked()
 }
 
+func (t *sessionTable) size() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.byID)
+}
+
 func (t *sessionTable) isStopping() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -239,3 +239,26 @@ func TestCloseGivesUpTheSeat(t *testing.T) {
 		}
 	})
 }
+
+func TestAPlayerThatHasLeftDoesNotSpawnByItself(t *testing.T) {
+	inFight(t, func(s *stage) {
+		s.say(record(proto.Gone{ID: ann}))
+		_ = s.socket.Close()
+		s.accept("join version=1 resume=A")
+		s.say(welcome(2, "B")...)
+		s.expectQuiet()
+	})
+}
+
+func TestASpawnBehindAJoinSucceedsInTheNewRoom(t *testing.T) {
+	inFight(t, func(s *stage) {
+		s.say(record(proto.Hit{Target: ann}))
+		spawned := s.spawn()
+		s.say(welcome(4, "B")...)
+		s.expect("0004 0011 000a 81 a46e616d65 a3416e6e")
+		s.say(proto.Errorf(proto.CodeNotJoined, "join first").About(2, proto.TypeSpawn).Packet(), entered(ann, 5))
+		if err := <-spawned; err != nil {
+			s.t.Errorf("Spawn gives %v, though the gopher lives", err)
+		}
+	})
+}

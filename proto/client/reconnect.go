@@ -128,7 +128,11 @@ func (s *session) hear(packet proto.Packet) (err error) {
 		case proto.TypeReady:
 			respawn = s.readyLocked()
 		case proto.TypeLeft:
-			err = proto.EachRecord(packet.Body, func(r proto.Gone) { s.leaving = s.leaving && r.ID != s.world.Self })
+			err = proto.EachRecord(packet.Body, func(r proto.Gone) {
+				if r.ID == s.world.Self {
+					s.leaving, s.fighting = false, false
+				}
+			})
 		case proto.TypeError:
 			err = s.refusedLocked(packet.Body)
 		default:
@@ -180,6 +184,8 @@ func (s *session) refusedLocked(body []byte) error {
 		s.roomDownLocked(fault)
 	case fault.Code.Closes() || !s.joined || about(proto.TypeJoin) && !s.world.Ready:
 		return fault
+	case about(proto.TypeSpawn) && fault.Code == proto.CodeNotJoined && fault.Server != nil && *fault.Server != s.world.Room:
+		// It was sent to the room before, behind a join. The new room's snapshot has asked again.
 	case about(proto.TypeSpawn) && s.spawning:
 		s.spawning, s.refusal = false, fault
 	case about(proto.TypeLeave):

@@ -145,3 +145,16 @@ func (b *Bot) fight(ctx context.Context, brain *brain) {
 		}
 	}
 }
+
+// Wait returns nil when ctx ends, or why the last bot has ended if all of them do.
+func (s Squad) Wait(ctx context.Context) (err error) {
+	for _, bot := range s {
+		select {
+		case <-bot.Done():
+			err = bot.Err()
+		case <-ctx.Done():
+			return nil
+		}
+	}
+	return err
+}

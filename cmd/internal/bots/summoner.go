@@ -43,10 +43,12 @@ var statusOf = map[proto.Code]int{
 
 // Summoner serves POST /api/rooms/{room}/bots: it sends a bot to the people in that room, until the last has gone.
 type Summoner struct {
+	// AllowsOrigin decides which pages may ask; by default, the server's own. Set it before the first request.
+	AllowsOrigin func(*http.Request) bool
+
 	dial    func() net.Conn
 	log     *slog.Logger
 	routes  *http.ServeMux
-	origins http.CrossOriginProtection
 	closed  chan struct{}
 	working sync.WaitGroup // one for each counted bot
 
@@ -57,7 +59,7 @@ type Summoner struct {
 
 // NewSummoner returns a Summoner whose bots reach the relay through dial.
 func NewSummoner(dial func() net.Conn, log *slog.Logger) *Summoner {
-	s := &Summoner{dial: dial, log: log, routes: http.NewServeMux(), closed: make(chan struct{}), inRoom: map[proto.ServerID]int{}}
+	s := &Summoner{AllowsOrigin: sameOrigin, dial: dial, log: log, routes: http.NewServeMux(), closed: make(chan struct{}), inRoom: map[proto.ServerID]int{}}
 	s.routes.HandleFunc("POST /api/rooms/{room}/bots", s.answer)
 	return s
 }
@@ -99,8 +101,10 @@ func (s *Summoner) answer(w http.ResponseWriter, r *http.Request) {
 	_ = json.NewEncoder(w).Encode(proto.Error{Code: fault.Code, Message: fault.Message})
 }
 
+func sameOrigin(r *http.Request) bool { return new(http.CrossOriginProtection).Check(r) == nil }
+
 func (s *Summoner) summon(r *http.Request) error {
-	if s.origins.Check(r) != nil {
+	if !s.AllowsOrigin(r) {
 		return proto.Errorf(codeCrossOrigin, "only the game's own page may ask for a bot")
 	}
 	id, err := strconv.ParseUint(r.PathValue("room"), 10, 16)

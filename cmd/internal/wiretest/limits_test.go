@@ -268,7 +268,7 @@ func TestUnfinishedRequestsEndButSilentClientsStay(t *testing.T) {
 func TestUnfinishedRequestsOfOneAddressAreBounded(t *testing.T) {
 	on(t, []path{fastWebSocket}, func(t *testing.T, c *cluster) {
 		var last net.Conn
-		for range 10 {
+		for range 2*8 + 1 { // eight for each session that the address may have
 			last = c.connect(c.relay.HTTP[0])
 			defer last.Close()
 		}
