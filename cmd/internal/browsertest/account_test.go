@@ -71,7 +71,7 @@ func TestAccountFromRegisterToDelete(t *testing.T) {
 	p.wait(`$('#ranking-rows').rows.length === 1 && shown('#ranking-rows').startsWith('11')`)
 	p.fill("#find-name", name)
 	p.typeKeys(kb.Enter)
-	p.wait(`shown('#record h2') === %q && /Kills\s+1.*Accuracy\s+100%%/s.test(shown('#record'))`, name)
+	p.wait(`shown('#record h2') === %q && /Kills\s+1.*Shots\s+1\s+Hits\s+1/s.test(shown('#record'))`, name)
 
 	// Another tab of this browser is logged in from the start, and the first one gives way until it is asked.
 	second := newTab(p.ctx, t, chromedp.WithNewWindow(true))

@@ -7,6 +7,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
+	"github.com/gopherwar/gopherwar/cmd/internal/testserver"
 	"github.com/gopherwar/gopherwar/proto"
 )
 
@@ -72,6 +73,25 @@ func TestReplacedTabWaitsToBeAsked(t *testing.T) {
 	first.click("#take-back")
 	first.wait(`pilot.active`)
 	second.sees("#trouble", "another tab")
+}
+
+func TestAnnouncementAndKick(t *testing.T) {
+	t.Parallel()
+	data := t.TempDir()
+	server := startServer(t, "--rooms", "1", "--data", data)
+	p := play(t, server.link("Ann"))
+	operate := func(args ...string) {
+		if got := testserver.Run(t, "", append(args, "--data", data)...); got.Code != 0 {
+			t.Fatalf("%s: %+v", args[0], got)
+		}
+	}
+	operate("announce", "<b>back in five</b>")
+	p.sees("#announcement", "<b>back in five</b>")
+	operate("kick", "Ann", "--reason", "mind your words")
+	p.sees("#trouble", "mind your words")
+	p.check(`connection.state === 'stopped'`)
+	p.click("#take-back")
+	p.wait(`pilot.active && !shown('#trouble')`)
 }
 
 func TestHiddenTabCatchesUp(t *testing.T) {

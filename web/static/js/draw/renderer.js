@@ -46,8 +46,8 @@ export class Renderer {
       gopherLayer(game, hits),
       effectLayer(game),
       shotLayer(game),
-      speechLayer(game),
       (scene) => hits.draw(scene),
+      speechLayer(game),
     ];
 
     art.background.alt = '';

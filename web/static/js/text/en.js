@@ -132,7 +132,7 @@ export const en = {
   bestStreak: 'Best streak',
   shots: 'Shots',
   hits: 'Hits',
-  accuracy: 'Accuracy',
+  killsPerDeath: 'Kills per death',
   timePlayed: 'Time played',
   duration: (/** @type {number} */ h, /** @type {number} */ min, /** @type {number} */ s) =>
     h > 0 ? `${h} h ${min} min` : min > 0 ? `${min} min` : `${s} s`,
@@ -141,7 +141,7 @@ export const en = {
   backToList: 'Back to the list',
   rankingEmpty: 'Nobody is ranked yet. Create an account, and be the first.',
   rankingDown: 'The leaderboard is unavailable. It comes back by itself.',
-  rankingRule: 'Only accounts are ranked. Kills of bots do not count.',
+  rankingRule: 'Only accounts are ranked. Kills and deaths against bots do not count.',
   noSuchPlayer: 'No account has that name. Guests have no record.',
 
   chat: 'Chat',

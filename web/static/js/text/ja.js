@@ -129,7 +129,7 @@ export const ja = {
   bestStreak: '連続キル',
   shots: '発射数',
   hits: '命中数',
-  accuracy: '命中率',
+  killsPerDeath: 'キル/デス比',
   timePlayed: 'プレイ時間',
   duration: (h, min, s) => (h > 0 ? `${h}時間${min}分` : min > 0 ? `${min}分` : `${s}秒`),
   findAccount: 'アカウント名',
@@ -137,7 +137,7 @@ export const ja = {
   backToList: '一覧に戻る',
   rankingEmpty: 'まだだれも載っていません。登録して一番乗りしましょう。',
   rankingDown: 'ランキングは現在使えません。復旧すると自動で表示します。',
-  rankingRule: '載るのは登録プレイヤーだけです。ボットの撃破は数えません。',
+  rankingRule: '載るのは登録プレイヤーだけです。ボット相手のキルとデスは数えません。',
   noSuchPlayer: 'その名前のアカウントはありません。ゲストの成績は残りません。',
 
   chat: 'チャット',

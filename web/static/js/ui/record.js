@@ -15,10 +15,10 @@ export function recordOf(record) {
     [text.rank, ({ rank }) => formatNumber(rank)],
     [text.kills, ({ kills }) => formatNumber(kills)],
     [text.deaths, ({ deaths }) => formatNumber(deaths)],
+    [text.killsPerDeath, ({ kills, deaths }) => (deaths > 0 ? (kills / deaths).toFixed(2) : '–')],
     [text.bestStreak, ({ bestStreak }) => formatNumber(bestStreak)],
     [text.shots, ({ shots }) => formatNumber(shots)],
     [text.hits, ({ hits }) => formatNumber(hits)],
-    [text.accuracy, ({ shots, hits }) => (shots > 0 ? `${Math.round((hits / shots) * 100)}%` : '–')],
     [
       text.timePlayed,
       ({ seconds }) => text.duration(Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60),
