@@ -159,7 +159,10 @@ func (f *memberFlags) startByHand(name string, log *slog.Logger) (*part, error) 
 		return nil, err
 	}
 	p.flags = &f.serverFlags
-	p.bus.OnUp(func() { log.Info("connected to the bus") })
+	connected := func() { log.Info("connected to the bus") }
+	if p.bus.OnUp(connected); p.bus.Up() { // the first connection may have been quicker
+		connected()
+	}
 	if f.NATS == "" {
 		ctx, stop := context.WithCancel(context.Background())
 		p.onClose(stop)

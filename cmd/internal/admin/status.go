@@ -31,12 +31,12 @@ type State string
 
 // The last two are known only from a supervisor.
 const (
-	Serving    State = "serving"
-	Standby    State = "standby"
-	Draining   State = "draining"
-	Stuck      State = "stuck"
-	Silent     State = "silent"
-	Restarting State = "restarting"
+	Serving  State = "serving"
+	Standby  State = "standby"
+	Draining State = "draining"
+	Stuck    State = "stuck"
+	Silent   State = "silent"
+	Starting State = "starting"
 )
 
 // Status is a process's account of itself.
@@ -104,8 +104,8 @@ func (n *Node) status(ctx context.Context, _ None) (Status, error) {
 	n.mu.Lock()
 	status, describe := Status{State: n.State(), Started: n.started, Admin: n.addr, Ops: slices.Sorted(maps.Keys(n.handlers))}, n.describe
 	n.mu.Unlock()
-	// Well within the time for which a survey listens to the bus.
-	ctx, cancel := context.WithTimeout(ctx, pollTime/2)
+	// Within the time for which a survey listens to the bus.
+	ctx, cancel := context.WithTimeout(ctx, pollTime*3/4)
 	defer cancel()
 	status.Children = n.children()
 	for _, f := range describe {

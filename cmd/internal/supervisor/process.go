@@ -46,10 +46,10 @@ type process struct {
 	admin       string
 }
 
-// stopWithin is the cause that ends a process's context, and says how long its child gets to stop.
-type stopWithin time.Duration
+// stopWithinError is the cause that ends a process's context, and says how long its child gets to stop.
+type stopWithinError time.Duration
 
-func (stopWithin) Error() string { return "stopping" }
+func (stopWithinError) Error() string { return "stopping" }
 
 func (p *process) String() string { return p.Name }
 
@@ -113,7 +113,7 @@ func (p *process) watch(ctx context.Context, ended <-chan struct{}, pipe io.Clos
 			}
 		case <-ctx.Done():
 			pipe.Close()
-			grace, _ := errors.AsType[stopWithin](context.Cause(ctx))
+			grace, _ := errors.AsType[stopWithinError](context.Cause(ctx))
 			select {
 			case <-ended:
 			case <-time.After(time.Duration(grace)):

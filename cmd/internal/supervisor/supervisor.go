@@ -116,11 +116,11 @@ func (s *Supervisor) Run(ctx context.Context) {
 	<-ctx.Done()
 	s.log.Info("stopping")
 	began := time.Now()
-	tiers[Front].stop(stopWithin(s.config.Drain + stopBy[Front]))
+	tiers[Front].stop(stopWithinError(s.config.Drain + stopBy[Front]))
 	tiers[Front].running.Wait()
 	began = began.Add(min(s.config.Drain, time.Since(began)))
 	for tier := Room; tier <= Bus; tier++ {
-		tiers[tier].stop(stopWithin(min(stopGrace, stopBy[tier]-time.Since(began))))
+		tiers[tier].stop(stopWithinError(min(stopGrace, stopBy[tier]-time.Since(began))))
 		tiers[tier].running.Wait()
 	}
 }

@@ -33,8 +33,8 @@ type BanRequest struct {
 	Force bool
 }
 
-// ParseNetwork reads an address or a range. An IPv6 address stands for its /64, as it does in the relay.
-func ParseNetwork(text string) (netip.Prefix, error) {
+// parseNetwork reads an address or a range. An IPv6 address stands for its /64, as it does in the relay.
+func parseNetwork(text string) (netip.Prefix, error) {
 	network, err := netip.ParsePrefix(text)
 	if addr, notOne := netip.ParseAddr(text); notOne == nil {
 		network, err = netip.PrefixFrom(addr, addr.BitLen()), nil
@@ -115,12 +115,12 @@ func (c *Console) Ban(ctx context.Context, request BanRequest) error {
 	players, missing := c.online(ctx)
 	var target Player
 	if request.Address != "" {
-		target.network, err = ParseNetwork(request.Address)
-	} else if target, err = request.among(players); errors.Is(err, errUnknown) && !request.ByID {
+		target.network, err = parseNetwork(request.Address)
+	} else if target, err = c.find(request.Who, players, missing); errors.Is(err, errUnknown) && !request.ByID {
 		target, err = c.offlineAccount(ctx, request.Text)
 	}
 	if err != nil {
-		return errors.Join(err, c.partly(missing))
+		return err
 	}
 
 	var entries []bans.Ban
@@ -162,7 +162,7 @@ func (c *Console) offlineAccount(ctx context.Context, name string) (Player, erro
 			accounts = "nor is it an account's name"
 		}
 	}
-	if _, err := ParseNetwork(name); err == nil {
+	if _, err := parseNetwork(name); err == nil {
 		return Player{}, fmt.Errorf("no player has the name %q; to ban that address, write --address %s", name, name)
 	}
 	return Player{}, fmt.Errorf("no player here has the name or id %q, %s; %w", name, accounts, errUnknown)
@@ -203,7 +203,7 @@ func (c *Console) Unban(ctx context.Context, text string) error {
 	if err != nil {
 		return err
 	}
-	network, _ := ParseNetwork(text) // an invalid one overlaps nothing
+	network, _ := parseNetwork(text) // an invalid one overlaps nothing
 	matches := pick(list, func(b bans.Ban) bool { return b.Network.IsValid() && b.Network == network })
 	if len(matches) == 0 {
 		matches = pick(list, func(b bans.Ban) bool { return text != "" && (b.Player == text || b.For == text) })

@@ -17,6 +17,8 @@ import (
 	"github.com/gopherwar/gopherwar/cmd/internal/admin"
 )
 
+const relayName, roomPrefix = "relaysvr", "gmsvr"
+
 // Console knows the processes that answered when it was opened.
 type Console struct {
 	client *admin.Client
@@ -44,7 +46,7 @@ func Open(ctx context.Context, client *admin.Client, out io.Writer) (*Console, e
 // compareProcesses goes from the front to the back, and puts room 2 before room 10.
 func compareProcesses(a, b admin.Process) int {
 	rank := func(p admin.Process) int {
-		return slices.Index([]string{"gopherwar", "relaysvr", "gmsvr", "save", "chat", "zone", "bus"}, strings.TrimRightFunc(p.Name, unicode.IsDigit))
+		return slices.Index([]string{"gopherwar", relayName, roomPrefix, "save", "chat", "zone", "bus"}, strings.TrimRightFunc(p.Name, unicode.IsDigit))
 	}
 	return cmp.Or(rank(a)-rank(b), len(a.Name)-len(b.Name), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Host, b.Host), a.PID-b.PID)
 }

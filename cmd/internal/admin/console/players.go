@@ -78,7 +78,26 @@ func (c *Console) online(ctx context.Context) ([]Player, error) {
 	slices.SortFunc(players, func(a, b Player) int {
 		return cmp.Or(cmp.Compare(a.Room, b.Room), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Player, b.Player))
 	})
-	return players, errors.Join(relays.Err(), rooms.Err())
+	missing := errors.Join(relays.Err(), rooms.Err())
+	for _, p := range c.processes() {
+		if p.State == admin.Silent && (p.Name == relayName || strings.HasPrefix(p.Name, roomPrefix)) {
+			missing = errors.Join(missing, fmt.Errorf("%v: %w", p.process(), admin.ErrNoAnswer))
+		}
+	}
+	return players, missing
+}
+
+// find takes no name for an answer while some players are missing, since the one that is meant may be among those.
+func (c *Console) find(who Who, players []Player, missing error) (Player, error) {
+	player, err := who.among(players)
+	switch unseen := errors.Join(missing, c.unreached); {
+	case unseen == nil || who.ByID && err == nil:
+		return player, err
+	case who.ByID:
+		return player, errors.Join(err, c.partly(missing))
+	default:
+		return Player{}, fmt.Errorf("nothing was done, since not all names are known now; try again, or give --player ID:\n%w", unseen)
+	}
 }
 
 // Players lists who is connected.
@@ -154,9 +173,9 @@ func (c *Console) Kick(ctx context.Context, who Who, reason string) error {
 		return err
 	}
 	players, missing := c.online(ctx)
-	player, err := who.among(players)
+	player, err := c.find(who, players, missing)
 	if err != nil {
-		return errors.Join(err, c.partly(missing))
+		return err
 	}
 	answers := admin.Kick.Ask(ctx, c.client, relays, admin.Dismissal{Player: player.Player, Reason: reason})
 	if sum(answers) > 0 {

@@ -49,7 +49,7 @@ func (c *Console) Status(asJSON bool) error {
 	o := Overview{Processes: c.processes(), Rooms: c.rooms()}
 	var unwell []error
 	for _, p := range o.Processes {
-		if p.State == admin.Stuck || p.State == admin.Silent || p.State == admin.Restarting {
+		if p.State == admin.Stuck || p.State == admin.Silent || p.State == admin.Starting {
 			unwell = append(unwell, fmt.Errorf("%s on %s is %s", p.Name, p.Host, p.State))
 		}
 	}
@@ -76,7 +76,7 @@ func (c *Console) processes() (rows []ProcessRow) {
 		for _, child := range parent.Value.Children {
 			row := ProcessRow{Name: child.Name, Host: parent.From.Host, PID: child.PID, State: admin.Silent, Restarts: &child.Restarts, Admin: child.Admin}
 			if child.Admin == "" {
-				row.State = admin.Restarting
+				row.State = admin.Starting
 			}
 			if i := slices.IndexFunc(rows, func(r ProcessRow) bool { return r.process() == row.process() }); i >= 0 {
 				rows[i].Restarts = row.Restarts
