@@ -3,7 +3,6 @@ package relaysvr
 import (
 	"crypto/rand"
 
-	"github.com/gopherwar/gopherwar/proto"
 	"github.com/gopherwar/gopherwar/proto/link"
 )
 

@@ -38,9 +38,9 @@ func New(folders Folders) (*http.ServeMux, error) {
 		return nil, fmt.Errorf("--classic %s: %w; name the original game's static folder, which holds index.html", folders.Classic, err)
 	}
 	index.Close()
-	page := func(w http.ResponseWriter, r *http.Request) { serveFile(w, r, folders.Classic, "index.html") }
-	mux.HandleFunc("GET /classic", page)
-	mux.HandleFunc("GET /classic/{$}", page)
+	original := func(w http.ResponseWriter, r *http.Request) { serveFile(w, r, folders.Classic, "index.html") }
+	mux.HandleFunc("GET /classic", original)
+	mux.HandleFunc("GET /classic/{$}", original)
 	mux.HandleFunc("GET /static/{name...}", func(w http.ResponseWriter, r *http.Request) {
 		serveFile(w, r, folders.Classic, r.PathValue("name"))
 	})
