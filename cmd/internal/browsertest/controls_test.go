@@ -85,6 +85,7 @@ func testTouch(t *testing.T, server venue) {
 	p.tap(point{100, 600})
 	p.wait(`named('Rex')?.life === 4`)
 	button := p.middleOf("#fire")
+	p.check(`$('#fire').getBoundingClientRect().top >= $('#arena').getBoundingClientRect().bottom`)
 	p.touch(input.DispatchTouchEventTypeTouchStart, button)
 	p.wait(`world.me.state === 2`)
 	p.touch(input.DispatchTouchEventTypeTouchEnd, button)

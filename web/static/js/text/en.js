@@ -76,7 +76,7 @@ export const en = {
   roomHasSkills: 'Skills',
   skillsTitle: 'Skills and items',
   itemsHelp: 'Stay on an item for a moment to pick it up. You drop your bag when you die.',
-  skillsIntro: 'This room has skills. Stay on a carrot or a firecracker to pick it up.',
+  skillsIntro: 'Stay on an item to pick it up.',
   skills: {
     hop: { name: 'Jump', help: 'Shots pass under you. A right click also jumps.' },
     shield: { name: 'Shield', help: 'Stops the next hit, if it comes soon.' },
@@ -217,6 +217,7 @@ export const en = {
     room_full: ['This room is full.', 'You are watching, and will enter when a place opens.'],
     no_rooms: ['The server has no rooms yet.', 'Waiting for one to start.'],
   },
+  reason: (/** @type {string} */ words) => `Reason: “${words}”.`,
   reconnect: 'Reconnect',
   announcement: (/** @type {string} */ words) => `Announcement: ${words}`,
   takeBack: 'Play here',

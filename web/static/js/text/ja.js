@@ -73,7 +73,7 @@ export const ja = {
   roomHasSkills: 'スキル',
   skillsTitle: 'スキルとアイテム',
   itemsHelp: 'アイテムは上で少し止まると拾えます。倒されると持ち物を落とします。',
-  skillsIntro: 'スキルが使えるルームです。ニンジンや爆竹は、上で止まると拾えます。',
+  skillsIntro: 'アイテムは上で止まると拾えます。',
   skills: {
     hop: { name: 'ジャンプ', help: '弾を飛び越えます。右クリックでも跳べます。' },
     shield: { name: 'シールド', help: '少しの間、次の 1 発を防ぎます。' },
@@ -211,6 +211,7 @@ export const ja = {
     room_full: ['このルームは満員です。', '観戦しながら待ち、空きが出たら自動で参加します。'],
     no_rooms: ['ルームがまだありません。', 'ルームの起動を待っています。'],
   },
+  reason: (words) => `理由:「${words}」。`,
   reconnect: '再接続',
   announcement: (words) => `お知らせ: ${words}`,
   takeBack: 'ここでプレイ',

@@ -50,8 +50,9 @@ export function showMessages(game) {
     byId('trouble').hidden = !trouble;
     byId('trouble').dataset.trouble = trouble ?? '';
     setText(byId('trouble-what'), what);
-    const ownersReason = trouble === 'kicked' || trouble === 'banned' ? text.serverSays(connection.reason) : '';
-    setText(byId('trouble-next'), `${next} ${ownersReason}`.trim());
+    // After the colon are the owner's own words, if there are any.
+    const reason = (trouble === 'kicked' || trouble === 'banned') && /: (.+)/s.exec(connection.reason)?.[1];
+    setText(byId('trouble-next'), reason ? `${text.reason(reason)} ${next}` : next);
     byId('take-back').hidden = connection.state !== 'stopped';
     setText(byId('take-back'), trouble === 'replaced' ? text.takeBack : text.reconnect);
     document.body.classList.toggle('stalled', !session.live);

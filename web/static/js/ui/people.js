@@ -39,6 +39,7 @@ export class People {
       this.#show();
     });
     connection.on('roundTrip', () => this.#ask());
+    services.on('back', () => this.#ask());
     menu.on('opened', () => {
       this.#ask();
       this.#show();
