@@ -182,6 +182,7 @@ func TestClusterLosesNobodyAndCountsEveryKillOnce(t *testing.T) {
 			t.Errorf("%v was taken from a living holder", p.args)
 		}
 		p.replace()
+		t.Log(time.Since(began), "replaced", p.args)
 	}
 	playOn("the replacement of every room and service")
 	dan.tell(ann, proto.ScopeParty, "still together")
