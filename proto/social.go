@@ -93,6 +93,8 @@ type Said struct {
 	// To and ToName are who a direct line is for.
 	To     string `json:"to,omitempty"`
 	ToName string `json:"toName,omitempty"`
+	// Account tells the owner of an account from a guest of the same name.
+	Account bool `json:"account,omitempty"`
 	// Past marks a line of the room's history.
 	Past bool `json:"past,omitempty"`
 }

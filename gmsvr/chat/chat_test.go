@@ -232,3 +232,29 @@ func TestBadSettingsAreRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAnotherAccountIsNoWayOutOfAMute(t *testing.T) {
+	s := start(t, 10)
+	s.Login("ann", "Ann")
+	s.settle()
+	s.Do("bob", client.Mute("Ann"))
+	s.Login("Ann", "Alt")
+	s.settle()
+	s.Do("bob", client.Mutes())
+	if got := fmt.Sprint(socialtest.Last[proto.Muted](s.Stage, "bob", proto.TypeMuted)); got != "{[{Ann Ann} {Alt Alt}]}" {
+		t.Errorf("the list is %s", got)
+	}
+}
+
+func TestALineTellsAnAccountFromAGuest(t *testing.T) {
+	s := start(t, 10)
+	s.Login("ann", "Ann")
+	s.settle()
+	for speaker, account := range map[string]bool{"Ann": true, "bob": false} {
+		s.Do(speaker, client.SayTo("cat", speaker))
+		s.Until(fmt.Sprint(speaker, account), func() string {
+			said := socialtest.Last[proto.Said](s.Stage, "cat", proto.TypeSaid)
+			return fmt.Sprint(said.Text, said.Account)
+		})
+	}
+}

@@ -65,10 +65,10 @@ func with(list []proto.Named, speaker proto.Named) []proto.Named {
 }
 
 // rename follows a login or logout, of a listener or of a speaker.
-// A guest ends when it logs in, but an account comes back, so after a logout its mutes stay too.
-func (m *mutes) rename(former string, to proto.Named, login bool) {
+// A guest ends when it logs in, but an account comes back, so its mutes stay with it too.
+func (m *mutes) rename(former string, to proto.Named, wasGuest bool) {
 	list := m.lists[former]
-	if login {
+	if wasGuest {
 		m.set(former, nil)
 	}
 	for _, speaker := range without(list, to.Player) {
@@ -78,7 +78,7 @@ func (m *mutes) rename(former string, to proto.Named, login bool) {
 	}
 	for _, listener := range slices.Collect(maps.Keys(m.deafTo[former])) {
 		list := m.lists[listener]
-		if login {
+		if wasGuest {
 			list = without(list, former)
 		}
 		m.set(listener, without(with(list, to), listener))

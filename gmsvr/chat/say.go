@@ -32,7 +32,7 @@ func (s *server) say(r *social.Request, now time.Time) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	said := proto.Said{Scope: say.Scope, From: speaker.Player, Name: speaker.Named().Name, Text: say.Text, Room: speaker.Room}
+	said := proto.Said{Scope: say.Scope, From: speaker.Player, Name: speaker.Named().Name, Text: say.Text, Room: speaker.Room, Account: speaker.Account}
 	var audience []string
 	switch say.Scope {
 	case proto.ScopeRoom, proto.ScopeRange:

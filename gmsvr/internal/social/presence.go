@@ -56,6 +56,8 @@ type Change struct {
 	Before, After Status
 	// Former is who the seat's player was until this change, a login or logout.
 	Former string
+	// FormerGuest says that Former was a guest, and so will never be back.
+	FormerGuest bool
 	// Lost says that its room has fallen silent, so the player may well come back.
 	Lost bool
 }
@@ -154,7 +156,8 @@ func (p *Presence) Apply(roster bus.Roster, now time.Time) []Change {
 	// A seat names its former player for good, so only the roster in which that one goes shows the moment.
 	for _, s := range arrivals {
 		if removed[s.Former] {
-			p.changes[p.touched[s.Player]].Former = s.Former
+			change := &p.changes[p.touched[s.Player]]
+			change.Former, change.FormerGuest = s.Former, !p.changes[p.touched[s.Former]].Before.Account
 		}
 	}
 	return p.settle(false)

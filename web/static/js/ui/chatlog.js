@@ -2,7 +2,7 @@
 
 import { colorOf } from '../draw/colors.js';
 import { text } from '../text/language.js';
-import { button, byId, make } from './dom.js';
+import { accountBadge, button, byId, make } from './dom.js';
 
 /** @import { Game } from '../game/game.js' */
 /** @import { Line, Person } from '../wire/services.js' */
@@ -56,6 +56,7 @@ function itemOf({ world, account }, line, onPick) {
     'li',
     line.past ? 'past' : '',
     line.scope !== 'room' && make('bdi', 'scope', scope),
+    line.account === true && accountBadge(),
     other ? button(`from ${other.player}`, name, () => onPick(other), 'link') : name,
     make('bdi', 'words', line.text),
   );

@@ -81,7 +81,7 @@ export const SERVICE_PACKETS = {
  * @typedef {'room' | 'range' | 'party' | 'direct'} Scope
  * @typedef {'invite' | 'accept' | 'decline' | 'kick' | 'leave' | 'show' | 'travel'} PartyOp
  * @typedef {{scope: Scope, from: string, name: string, text: string, room: number, at: number, to?: string,
- *   toName?: string, past?: boolean}} Line
+ *   toName?: string, past?: boolean, account?: boolean}} Line
  * @typedef {{player: string, name: string}} Person
  * @typedef {Person & {room: number, away?: boolean}} Member
  * @typedef {Person & {room: number, watching?: boolean, account?: boolean, bot?: boolean}} Located
