@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"sync"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -57,7 +58,7 @@ func (n *Node) serveMetrics(w http.ResponseWriter, r *http.Request) {
 	up.WithLabelValues(n.self.Name).Set(1)
 
 	children := n.children()
-	all := make(prometheus.Gatherers, len(children))
+	theirs := make(prometheus.Gatherers, len(children))
 	var scraping sync.WaitGroup
 	for i, child := range children {
 		restarts.WithLabelValues(child.Name).Add(float64(child.Restarts))
@@ -66,11 +67,11 @@ func (n *Node) serveMetrics(w http.ResponseWriter, r *http.Request) {
 			if err != nil {
 				up.WithLabelValues(child.Name).Set(0)
 			}
-			all[i] = prometheus.GathererFunc(func() ([]*dto.MetricFamily, error) { return families, nil })
+			theirs[i] = prometheus.GathererFunc(func() ([]*dto.MetricFamily, error) { return families, nil })
 		})
 	}
 	scraping.Wait()
-	all = append(all, scraped, n.registry, n.own.Load())
+	all := slices.Concat(theirs, prometheus.Gatherers{scraped, n.registry, n.own.Load()})
 	// After an upgrade, a restarted child may describe a metric in other words than its siblings.
 	promhttp.HandlerFor(all, promhttp.HandlerOpts{ErrorHandling: promhttp.ContinueOnError}).ServeHTTP(w, r)
 }

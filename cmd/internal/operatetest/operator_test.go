@@ -15,7 +15,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("test.parallel", "6") // most of the time goes in waiting; the flag exists
+	_ = flag.Set("test.parallel", "4") // most of the time goes in waiting; the flag exists
 	testserver.Main(m)
 }
 

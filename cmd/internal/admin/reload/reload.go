@@ -16,8 +16,8 @@ import (
 	"github.com/gopherwar/gopherwar/proto"
 )
 
+// Prepare has a process read its file, and Commit has it apply what it read. Both bring the same new id.
 const (
-	// Prepare has a process read its file, and Commit has it apply what it read. Both bring the same new id.
 	Prepare admin.Op[string, Plan]       = "prepare"
 	Commit  admin.Op[string, admin.None] = "commit"
 )
