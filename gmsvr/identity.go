@@ -1,6 +1,8 @@
 package gmsvr
 
 import (
+	"crypto/rand"
+
 	"github.com/gopherwar/gopherwar/proto"
 	"github.com/gopherwar/gopherwar/proto/bus"
 	"github.com/gopherwar/gopherwar/proto/link"
@@ -17,6 +19,9 @@ func (r *room) identify(s *seat, identity link.Identity) {
 		}
 		return
 	}
+	if s.Identity.Account != "" {
+		r.renewToken(s)
+	}
 	if identity.Player != s.Identity.Player {
 		r.endStint(s, true)
 		r.unlist(s)
@@ -32,6 +37,15 @@ func (r *room) identify(s *seat, identity link.Identity) {
 		r.world.Enter(s.gopher)
 	}
 	r.journal.note(s)
+}
+
+// renewToken ends the token that brought back the seat's old login. Its session hears the new one in a welcome.
+func (r *room) renewToken(s *seat) {
+	delete(r.seats.byToken, s.Token)
+	s.Token = rand.Text()
+	if s.session != nil {
+		r.welcome(s.session, false, true)
+	}
 }
 
 // outdated reports whether a newer login of the identity's account has a seat. Its session has missed a Revocation.

@@ -11,7 +11,7 @@ import (
 
 // nextStep waits until a while after the room's next step is due, and returns when it was.
 func (s *stage) nextStep(after time.Duration) time.Time {
-	clock := link.NewClock(s.room.config.ID, time.Now())
+	clock := link.NewClock(time.Now())
 	due := clock.Due(clock.Step(time.Now()) + 1)
 	s.pass(time.Until(due) + after)
 	return due

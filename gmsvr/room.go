@@ -59,7 +59,7 @@ type room struct {
 
 func newRoom(config Config, now time.Time) *room {
 	r := &room{
-		config: config, log: config.Log, clock: link.NewClock(config.ID, now), mailbox: make(chan mail),
+		config: config, log: config.Log, clock: link.NewClock(now), mailbox: make(chan mail),
 		metrics: newMetrics(config.Metrics), errands: make(chan func()), ended: make(chan struct{}),
 		now: now, choresAt: now,
 		world:   war.New(config.Settings.Rules, rand.Uint64()), //nolint:gosec // places are no secret

@@ -86,7 +86,7 @@ func (s *Server) weighLoad(wasBusy bool) (busy bool) {
 }
 
 func (r *room) pace(ctx context.Context) {
-	clock := link.NewClock(r.id, time.Now())
+	clock := link.NewClock(time.Now())
 	for {
 		select {
 		case <-r.load.busy:

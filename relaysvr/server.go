@@ -208,10 +208,10 @@ func (s *Server) doChores(ctx context.Context) {
 
 func (s *Server) checkHealth(sessions []*session) {
 	for _, r := range *s.rooms.Load() {
+		s.metrics.observeRoom(r)
 		if conn := r.conn.Load(); conn != nil {
 			conn.Heartbeat()
 		}
-		s.metrics.observeRoom(r)
 	}
 	backlog := 0
 	for _, session := range sessions {

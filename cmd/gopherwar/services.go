@@ -55,8 +55,14 @@ func (c *saveCmd) Run(ctx context.Context) error {
 		return saveSetup{database, file.Save}, err
 	}
 	return runService(ctx, saveName, &c.memberFlags, byHand, func(ctx context.Context, s service, setup saveSetup) error {
-		if s.cluster != nil && !strings.Contains(string(setup.Database), "://") {
-			s.log.Warn("accounts are in this machine's SQLite file, which a save server elsewhere would not have; a cluster needs --db")
+		if s.cluster != nil {
+			file := string(setup.Database)
+			if strings.Contains(file, "://") {
+				file = ""
+			}
+			if err := cluster.ClaimDatabase(ctx, s.bus, file); err != nil {
+				return err
+			}
 		}
 		return save.Run(ctx, save.Config{Bus: s.bus, Database: setup.Database, Settings: setup.Settings, Log: s.log, Heartbeat: s.heartbeat, Ready: s.ready})
 	})

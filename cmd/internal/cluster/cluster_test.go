@@ -3,6 +3,8 @@ package cluster
 import (
 	"context"
 	"log/slog"
+	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -30,6 +32,7 @@ func TestLeases(t *testing.T) {
 		"an outage frees nothing":                      func(s *scene) { outageFreesNothing(s, s.dir) },
 		"an outage that loses the files frees nothing": func(s *scene) { outageFreesNothing(s, s.t.TempDir()) },
 		"forgeries and replays count for nothing":      forgeriesCountForNothing,
+		"only one database has the accounts":           oneDatabaseHasTheAccounts,
 	} {
 		running.Go(func() { t.Run(name, func(t *testing.T) { test(newScene(t)) }) })
 	}
@@ -269,4 +272,19 @@ func receive[T any](s *scene, from <-chan T) (value T) {
 		s.t.Fatalf("no %T came", value)
 	}
 	return value
+}
+
+func oneDatabaseHasTheAccounts(s *scene) {
+	conn := s.member(secret).Bus
+	testserver.Until(s.t, "the bus", conn.Up)
+	first, second := filepath.Join(s.t.TempDir(), "save.db"), filepath.Join(s.t.TempDir(), "save.db")
+	for i, claim := range []struct {
+		file   string
+		serves bool
+	}{{first, true}, {second, false}, {first, true}, {"", true}, {first, false}} {
+		err := ClaimDatabase(s.t.Context(), conn, claim.file)
+		if (err == nil) != claim.serves || err != nil && !strings.Contains(err.Error(), "same --db") {
+			s.t.Errorf("claim %d, of %q, gives %v", i, claim.file, err)
+		}
+	}
 }

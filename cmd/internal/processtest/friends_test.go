@@ -65,8 +65,8 @@ func (f *friend) insist(r proto.Request, done func() bool) {
 func makeFriends(t *testing.T, c *cluster) *friends {
 	fs := &friends{t: t, account: newFriend(t, c.tcp.addr, 1), guest: newFriend(t, "ws://"+c.http.addr, 2)}
 	var account proto.Account
-	check(t, fs.account.Send(client.Register("Ann", "a long password")))
-	testserver.Until(t, "an account", func() bool { return fs.account.take(proto.TypeAccount, &account) })
+	// A save server that is still starting, or short of CPU, asks for another try.
+	fs.account.insist(client.Register("Ann", "a long password"), func() bool { return fs.account.take(proto.TypeAccount, &account) })
 	var invited proto.Invited
 	fs.guest.insist(client.Party(proto.OpInvite, account.Player), func() bool { return fs.account.take(proto.TypeInvited, &invited) })
 	fs.account.insist(client.Party(proto.OpAccept, invited.From), func() bool { return fs.guest.take(proto.TypeParty, &fs.party) })

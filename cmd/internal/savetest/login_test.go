@@ -68,8 +68,13 @@ func TestAResumeKeepsTheLoginUntilItIsRevoked(t *testing.T) {
 	}
 
 	token := back.must(client.ChangePassword(password, "apple pie"), "").account.Token
+	back.await("a new resume token", func() bool { return back.resume != ann.resume })
+	if connect(t, s).join(1, ann.resume).resumed {
+		t.Error("the resume token from before the new password still gets the seat")
+	}
 	stranger := connect(t, s).must(client.LoginByToken(ann.account.Token), proto.CodeBadLogin).must(client.Login("Ann", password), proto.CodeBadLogin)
-	back.must(client.Logout(), "").await("the badge's end", func() bool { return !back.Me().Account })
+	loggedIn := back.resume
+	back.must(client.Logout(), "").await("the badge's end", func() bool { return back.resume != loggedIn && back.Ready && !back.Me().Account })
 	stranger.must(client.LoginByToken(token), proto.CodeBadLogin)
 	if stranger.join(1, back.resume); !stranger.resumed || stranger.Me().Account {
 		t.Errorf("after the logout, its seat is %+v", stranger.Me())

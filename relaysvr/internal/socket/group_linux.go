@@ -21,10 +21,11 @@ type Group struct {
 	bellFD int
 	done   chan struct{}
 
-	polling sync.Mutex // guards these three
-	events  []unix.EpollEvent
-	ready   []*polled
-	buf     []byte
+	polling   sync.Mutex // guards these four
+	withInput int        // in the last Poll
+	events    []unix.EpollEvent
+	ready     []*polled
+	buf       []byte
 
 	mu      sync.Mutex // guards sockets
 	sockets map[int32]*polled
@@ -79,22 +80,36 @@ func (g *Group) Poll() {
 	}
 	g.polling.Lock()
 	defer g.polling.Unlock()
+	g.findReady()
+	if g.buf == nil && len(g.ready) > 0 {
+		g.buf = make([]byte, pollReadSize)
+	}
+	g.withInput = 0
+	for _, p := range g.ready {
+		if p.read(g.buf) {
+			g.withInput++
+		}
+	}
+	clear(g.ready)
+	g.ready = g.ready[:0]
+}
+
+// findReady asks the kernel only if some sockets were silent last time. When nearly all have input, asking is wasted.
+func (g *Group) findReady() {
 	g.mu.Lock()
+	defer g.mu.Unlock()
+	if 4*g.withInput > 3*len(g.sockets) {
+		for _, p := range g.sockets {
+			g.ready = append(g.ready, p)
+		}
+		return
+	}
 	if len(g.events) <= len(g.sockets) {
 		g.events = make([]unix.EpollEvent, 2*len(g.sockets)+1)
 	}
 	for _, event := range g.events[:epollReady(g.set, g.events)] {
 		g.ready = append(g.ready, g.sockets[event.Fd])
 	}
-	g.mu.Unlock()
-	if g.buf == nil && len(g.ready) > 0 {
-		g.buf = make([]byte, pollReadSize)
-	}
-	for _, p := range g.ready {
-		p.read(g.buf)
-	}
-	clear(g.ready)
-	g.ready = g.ready[:0]
 }
 
 // Close releases the group, after its sockets.

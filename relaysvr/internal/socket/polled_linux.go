@@ -76,7 +76,7 @@ func (p *polled) rewatch() {
 	}
 }
 
-func (p *polled) read(buf []byte) {
+func (p *polled) read(buf []byte) (hadInput bool) {
 	s := p.socket
 	p.reading.Lock()
 	defer p.reading.Unlock()
@@ -103,6 +103,7 @@ func (p *polled) read(buf []byte) {
 			s.endInput(err)
 		}
 	}
+	return n > 0
 }
 
 func (p *polled) end(err error) {

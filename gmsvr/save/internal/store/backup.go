@@ -70,6 +70,9 @@ func Restore(ctx context.Context, database, file string) (setAside string, err e
 	}
 	err = writeWhole(database, func(draft string) (err error) {
 		if err = copyFile(file, draft); err == nil {
+			err = giveToFolderOwner(draft)
+		}
+		if err == nil {
 			setAside, err = moveAside(database)
 		}
 		return err
