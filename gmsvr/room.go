@@ -16,6 +16,9 @@ const (
 	choresEvery = 500 * time.Millisecond
 	// inputGrace is how long a step waits for the input of a busy relay. Under a step, so that steps never bunch.
 	inputGrace = 18 * time.Millisecond
+	// soleInputGrace is the same where that relay is the only one. A step without it would show nobody anything new,
+	// and cost a write for every player just when the relay is short of time.
+	soleInputGrace = (maxCatchUp - 1) * proto.StepLength
 	// maxCatchUp is the steps played after a stall: it absorbs a hiccup, and a long stall does not fast-forward the fight.
 	maxCatchUp = 5
 )
@@ -37,22 +40,22 @@ type room struct {
 	ended   chan struct{}
 
 	// The room's goroutine only.
-	now      time.Time
-	world    *war.World
-	registry registry
-	seats    seating
-	plain    plainTraffic
-	journal  journal
-	roster   roster
-	results  results
-	offers   []mail    // first messages that wait for the restore
-	liveAt   time.Time // when to restore
-	live     bool
-	choresAt time.Time
-	chores   int
-	status   link.Status // as last sent
-	welcomes []*session  // owed a welcome at the next flush
-	syncs    []*session  // owed an OpSynced at the next flush
+	now         time.Time
+	world       *war.World
+	registry    registry
+	seats       seating
+	plain       plainTraffic
+	journal     journal
+	roster      roster
+	results     results
+	offers      []mail    // first messages that wait for the restore
+	liveAt      time.Time // when to restore
+	live        bool
+	choresAt    time.Time
+	heartbeatAt time.Time
+	status      link.Status // as last sent
+	welcomes    []*session  // owed a welcome at the next flush
+	syncs       []*session  // owed an OpSynced at the next flush
 
 	rulesDifferLogged bool
 }
@@ -126,6 +129,9 @@ func (r *room) turn(now time.Time, m *mail) {
 
 func (r *room) nextTurn() time.Time {
 	next := r.choresAt
+	if len(r.seats.byID)+len(r.plain.visitors)+len(r.results.debts) == 0 {
+		next = r.heartbeatAt // an empty room has no other chores
+	}
 	if !r.live && len(r.offers) > 0 && r.liveAt.Before(next) {
 		next = r.liveAt
 	}
@@ -137,10 +143,14 @@ func (r *room) nextTurn() time.Time {
 
 func (r *room) stepTime() time.Time {
 	due := r.clock.Due(r.world.Now() + 1)
-	if r.registry.awaitsInput(due) {
+	switch {
+	case !r.registry.awaitsInput(due):
+		return due
+	case len(r.registry.relays) == 1:
+		return due.Add(soleInputGrace)
+	default:
 		return due.Add(inputGrace)
 	}
-	return due
 }
 
 func (r *room) playSteps() (stepped bool) {
@@ -163,13 +173,16 @@ func (r *room) doChores() {
 	r.journalPlaces()
 	r.tendStints()
 	r.publishWholeRoster()
-	if r.chores++; r.chores%int(link.HeartbeatEvery/choresEvery) == 1 {
+	if !r.now.Before(r.heartbeatAt) {
+		r.heartbeatAt = r.now.Add(link.HeartbeatEvery)
 		r.status = link.Status{} // so that it is sent again, as the links' heartbeat
 		r.beginPlainSecond()
 		r.observe()
 		if r.config.Heartbeat != nil {
 			r.config.Heartbeat()
 		}
+	} else if r.heartbeatAt.Before(r.choresAt) {
+		r.choresAt = r.heartbeatAt
 	}
 }
 

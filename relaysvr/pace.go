@@ -13,9 +13,10 @@ import (
 // just as the step is due, and the room answers with one batch. The cost below is the system calls a second that
 // passing on at once would take, so it does not fall when pacing starts. Eight players in one room stay under it.
 const (
-	busyAbove  = 9000
-	quietBelow = 6000
-	loadWindow = 250 * time.Millisecond
+	busyAbove        = 9000
+	quietBelow       = 6000
+	loadWindow       = time.Second / windowsPerSecond
+	windowsPerSecond = 4
 
 	// hopCost stands for the reads, writes and wake-ups of a packet's trip to the room and back.
 	hopCost = 4
@@ -73,7 +74,7 @@ func (s *Server) weighLoad(wasBusy bool) (busy bool) {
 	for _, r := range rooms {
 		cost += max(r.load.inputs.Load(), r.load.batches.Load()) * (r.load.audience.Load() + hopCost)
 	}
-	cost *= int64(time.Second / loadWindow)
+	cost *= windowsPerSecond
 	busy = cost > busyAbove || wasBusy && cost > quietBelow
 	for _, r := range rooms {
 		// The room's heartbeat is a batch too, and must not keep an idle room ticking.

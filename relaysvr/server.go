@@ -192,12 +192,17 @@ func (s *Server) doChores(ctx context.Context) {
 	var busy bool
 	var sessions []*session
 	for turn := 0; ; turn++ {
-		if turn%int(time.Second/loadWindow) == 0 {
+		if turn%windowsPerSecond == 0 {
 			sessions = s.sessions.appendAll(sessions[:0])
 			s.checkHealth(sessions)
 			clear(sessions)
 		}
 		busy = s.weighLoad(busy)
+		// Without clients there is no load to weigh, and each wake-up shows in an idle server's CPU.
+		if ticker.Reset(loadWindow); len(sessions) == 0 && s.sessions.size() == 0 && turn%windowsPerSecond == 0 {
+			ticker.Reset(time.Second)
+			turn += windowsPerSecond - 1
+		}
 		select {
 		case <-ticker.C:
 		case <-ctx.Done():

@@ -63,6 +63,7 @@ type Player struct {
 	spawning bool        // it is not answered yet
 	refusal  error       // its answer
 	fighting bool        // the gopher lived when it was last seen
+	resigned bool        // it has sent a leave, and no spawn since
 	leaving  bool        // a leave is not answered yet
 }
 
@@ -97,7 +98,7 @@ func Play(ctx context.Context, config Config) (*Player, error) {
 func (p *Player) Spawn(ctx context.Context, spawn proto.Spawn) error {
 	var ask bool
 	p.change(func() {
-		p.spawn, p.refusal, p.spawning = spawn, nil, !p.world.Ready || !p.world.Alive()
+		p.spawn, p.refusal, p.resigned, p.spawning = spawn, nil, false, !p.world.Ready || !p.world.Alive()
 		ask = p.spawning && p.world.Ready // otherwise the next snapshot's end asks
 	})
 	if ask {
@@ -137,6 +138,11 @@ func (p *Player) act(request func(room proto.ServerID) proto.Request) {
 func (p *Player) Send(requests ...proto.Request) error {
 	p.mu.Lock()
 	conn := p.conn
+	for _, r := range requests {
+		if r.Type == proto.TypeLeave || r.Type == proto.TypeSpawn {
+			p.resigned = r.Type == proto.TypeLeave
+		}
+	}
 	p.mu.Unlock()
 	if conn == nil {
 		return cmp.Or(p.Err(), ErrAway)

@@ -242,6 +242,14 @@ func TestCloseGivesUpTheSeat(t *testing.T) {
 
 func TestAPlayerThatHasLeftDoesNotSpawnByItself(t *testing.T) {
 	inFight(t, func(s *stage) {
+		s.say(record(proto.Gone{ID: ann})) // as after a join of the same room
+		s.say(welcome(2, "A")...)
+		s.expect("spawn name=Ann")
+		s.say(entered(ann, 5))
+
+		sent := later(func() error { return s.player.Send(Leave(2)) })
+		s.expect("leave")
+		<-sent
 		s.say(record(proto.Gone{ID: ann}))
 		_ = s.socket.Close()
 		s.accept("join version=1 resume=A")

@@ -128,11 +128,7 @@ func (s *session) hear(packet proto.Packet) (err error) {
 		case proto.TypeReady:
 			respawn = s.readyLocked()
 		case proto.TypeLeft:
-			err = proto.EachRecord(packet.Body, func(r proto.Gone) {
-				if r.ID == s.world.Self {
-					s.leaving, s.fighting = false, false
-				}
-			})
+			err = proto.EachRecord(packet.Body, func(r proto.Gone) { s.leaving = s.leaving && r.ID != s.world.Self })
 		case proto.TypeError:
 			err = s.refusedLocked(packet.Body)
 		default:
@@ -166,7 +162,7 @@ func (s *session) welcomedLocked(body []byte) error {
 
 // readyLocked returns the spawn to send, if the last one or the whole seat was lost on the way to this world.
 func (s *session) readyLocked() *proto.Spawn {
-	lostSeat := s.fighting && s.world.Me() == nil
+	lostSeat := s.fighting && !s.resigned && s.world.Me() == nil
 	if s.leaving || s.world.Alive() || !s.spawning && !lostSeat {
 		return nil
 	}
