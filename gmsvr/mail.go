@@ -58,7 +58,7 @@ func (r *room) dropRelay(from *relay, cause error) {
 // apply skips what it does not know, which includes the State that a relay offers to a room that is live.
 func (r *room) apply(from *relay, op link.Op) {
 	switch op.Kind {
-	case link.OpPacket, link.OpPlain, link.OpListen, link.OpJoin, link.OpDepart, link.OpStay, link.OpIdentify:
+	case link.OpPacket, link.OpPlain, link.OpListen, link.OpJoin, link.OpDepart, link.OpStay, link.OpIdentify, link.OpRevoke:
 		s := from.session(op.ID)
 		if !s.dismissed {
 			r.applyFor(s, op)
@@ -95,6 +95,10 @@ func (r *room) applyFor(s *session, op link.Op) {
 		r.stay(s.seat)
 	case link.OpIdentify:
 		withBody(r, op, func(identity link.Identity) { r.identify(s.seat, identity) })
+	case link.OpRevoke:
+		if s.seat != nil {
+			r.revoke(s.seat)
+		}
 	default:
 	}
 }

@@ -129,3 +129,26 @@ func TestPacedStepIsPlayedAsItsInputArrives(t *testing.T) {
 		}
 	})
 }
+
+func TestRoomWaitsForItsOnlyRelayAndThenPlaysWhatItOwes(t *testing.T) {
+	play(t, func(s *stage) {
+		ann := s.relay.player(0, 0)
+		report := func() { s.relay.together(func() { s.relay.tell(link.OpPace, 1, nil) }) }
+		s.nextStep(time.Millisecond)
+		report()
+		ann.fire(proto.Bomb, 5, 5)
+		s.nextStep(time.Millisecond)
+		report()
+		tick := ann.world.Tick
+		s.relay.takeBatches()
+
+		s.nextStep(2*proto.StepLength + time.Millisecond)
+		equal(s, "batches while the relay is late", len(s.relay.takeBatches()), 0)
+		report()
+		equal(s, "batches once it reports", len(s.relay.takeBatches()), 1)
+		equal(s, "steps in that batch", ann.world.Tick-tick, 3)
+
+		s.nextStep(soleInputGrace + time.Millisecond)
+		equal(s, "steps, though it stays silent", ann.world.Tick-tick, 3+maxCatchUp)
+	})
+}

@@ -118,9 +118,14 @@ var errLoginEnded = proto.Errorf(proto.CodeReplaced, "your account has logged in
 func (server *Server) revoke(revocation bus.Revocation) {
 	for _, s := range server.sessions.ofPlayers(revocation.Player) {
 		s.locked(func() {
-			if revocation.Ends(s.identity, s.name()) {
-				s.closeLocked(errLoginEnded)
+			if !revocation.Ends(s.identity, s.name()) {
+				return
 			}
+			if s.seat.token != "" {
+				s.tellLocked(s.room, link.OpRevoke)
+				s.flushLocked()
+			}
+			s.closeLocked(errLoginEnded)
 		})
 	}
 }

@@ -42,6 +42,8 @@ const (
 	OpPace Kind = 10
 	// OpIdentify carries the Identity that a login or logout has given the session.
 	OpIdentify Kind = 11
+	// OpRevoke says that the session's login has been ended. The bus says so too, but perhaps after the client has tried to resume.
+	OpRevoke Kind = 12
 )
 
 // From a room. The op's id is a session, unless it says otherwise.

@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"syscall"
 )
 
@@ -20,7 +22,18 @@ func (p PID) Interrupt() {
 }
 
 // Freeze makes the process hang until Thaw.
-func (p PID) Freeze() { p.signal(syscall.SIGSTOP) }
+func (p PID) Freeze() {
+	p.t.Helper()
+	p.signal(syscall.SIGSTOP)
+	// Threads stop one by one, and the last may still answer. Only Linux shows them.
+	Until(p.t, "every thread to stop", func() bool {
+		threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/stat", p.ID))
+		return !slices.ContainsFunc(threads, func(file string) bool {
+			stat, err := os.ReadFile(file)
+			return err == nil && !bytes.Contains(stat, []byte(") T ")) && !bytes.Contains(stat, []byte(") Z "))
+		})
+	})
+}
 
 // Thaw lets a frozen process go on.
 func (p PID) Thaw() { p.signal(syscall.SIGCONT) }
