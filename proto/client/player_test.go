@@ -249,7 +249,9 @@ func TestAPlayerThatHasLeftDoesNotSpawnByItself(t *testing.T) {
 
 		sent := later(func() error { return s.player.Send(Leave(2)) })
 		s.expect("leave")
-		<-sent
+		if err := <-sent; err != nil {
+			s.t.Fatal(err)
+		}
 		s.say(record(proto.Gone{ID: ann}))
 		_ = s.socket.Close()
 		s.accept("join version=1 resume=A")

@@ -120,5 +120,7 @@ func (p *player) fetch(kind proto.ItemKind) []int {
 
 func (p *player) waitForBag(want []int) {
 	p.t.Helper()
-	p.until("the bag", func() bool { return p.Ready && slices.Equal([]int{p.Holds(proto.Carrot), p.Holds(proto.Firecracker)}, want) })
+	p.until("the bag", func() bool {
+		return p.Ready && slices.Equal([]int{p.Holds(proto.Carrot), p.Holds(proto.Firecracker)}, want)
+	})
 }
