@@ -62,14 +62,23 @@ func (l *load) unpark(overdue []*session) []*session {
 // flush sends what sessions have added to the link, unless the next step will.
 func (r *room) flush() {
 	r.load.inputs.Add(1)
-	if conn := r.conn.Load(); conn != nil && !r.load.paced.Load() {
-		conn.Flush()
+	conn := r.conn.Load()
+	if conn == nil || r.load.paced.Load() {
+		return
+	}
+	conn.Flush()
+	// A sudden load cannot wait for the window's end: it would queue up seconds of writes, and starve the chores.
+	if r.server.spent.Add(r.load.audience.Load()+hopCost) > busyAbove/windowsPerSecond {
+		r.load.wanted.Store(true)
+		r.setPaced(true)
+		nudge(r.load.busy)
 	}
 }
 
 // weighLoad decides, once a window, whether the relay is busy and which rooms to pace.
 func (s *Server) weighLoad(wasBusy bool) (busy bool) {
 	rooms := *s.rooms.Load()
+	s.spent.Store(0)
 	var cost int64
 	for _, r := range rooms {
 		cost += max(r.load.inputs.Load(), r.load.batches.Load()) * (r.load.audience.Load() + hopCost)

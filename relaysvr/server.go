@@ -69,6 +69,7 @@ type Server struct {
 	bans     atomic.Pointer[[]Ban]
 	lobby    *socket.Group // reads the sockets that have no room yet
 	rooms    atomic.Pointer[map[proto.ServerID]*room]
+	spent    atomic.Int64 // the cost of what was passed on at once in this window; see pace.go
 	workers  sync.WaitGroup
 	noisy    *rate.Limiter // for log lines that clients can cause
 
