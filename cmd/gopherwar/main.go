@@ -17,6 +17,8 @@ import (
 )
 
 type commands struct {
+	Version kong.VersionFlag `env:"-" help:"Print the version and the commit."`
+
 	Serve    serveCmd    `cmd:"" default:"withargs" help:"Run a relay, its rooms and their services, and restart any that dies. This is the default."`
 	Relaysvr relaysvrCmd `cmd:"" help:"Run the relay alone."`
 	Gmsvr    gmsvrCmd    `cmd:"" help:"Run one room alone."`
@@ -96,7 +98,7 @@ func newParser() *kong.Kong {
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Help(printHelp),
 		kong.DefaultEnvars(variablePrefix),
-		kong.Vars{"rooms": strconv.Itoa(defaultRooms), "adminPort": strconv.Itoa(defaultAdminPort)},
+		kong.Vars{"version": versionLine(), "rooms": strconv.Itoa(defaultRooms), "adminPort": strconv.Itoa(defaultAdminPort)},
 		kong.Groups{"operating": "For a server that runs:"},
 	)
 }
