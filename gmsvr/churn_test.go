@@ -69,7 +69,7 @@ func churn(c *fakeClient, relay *fakeRelay, relays []*fakeRelay, random *rand.Ra
 	case 8, 9:
 		c.move(near(), near())
 	case 10, 11, 12:
-		c.fire(proto.Kind(random.IntN(2)), int16(near()), int16(near()))
+		c.fire(proto.ShotKind(random.IntN(2)), int16(near()), int16(near()))
 	default:
 		c.pass(time.Duration(random.IntN(100)) * time.Millisecond)
 	}

@@ -82,12 +82,12 @@ func (c *fakeClient) move(x, y int) {
 	c.send(proto.TypeMove, proto.Move{ID: 7, X: uint16(x), Y: uint16(y)}.Append(nil))
 }
 
-func (c *fakeClient) fire(kind proto.Kind, x, y int16) {
+func (c *fakeClient) fire(kind proto.ShotKind, x, y int16) {
 	c.send(proto.TypeFire, proto.Fire{Kind: kind, Dir: proto.Right, X: x, Y: y}.Append(nil))
 }
 
 // shoot fires from the target's left, and waits until the shot has passed it.
-func (c *fakeClient) shoot(kind proto.Kind, target *fakeClient) {
+func (c *fakeClient) shoot(kind proto.ShotKind, target *fakeClient) {
 	c.t.Helper()
 	c.fire(kind, target.me().X-200, target.me().Y)
 	c.pass(300 * time.Millisecond)

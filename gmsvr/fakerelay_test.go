@@ -58,7 +58,7 @@ func (r *testRoom) link(name string) *fakeRelay {
 
 // dial opens a link, offers the state, and has the seated clients rejoin.
 func (r *fakeRelay) dial() {
-	conn, err := link.Open(r.room.listener.dial(), r.room.config.ID, r.name, testSecret)
+	conn, err := link.Open(r.room.listener.dial(), link.Config{Room: r.room.config.ID, Relay: r.name, Secret: testSecret})
 	if err != nil {
 		r.t.Fatal(err)
 	}

@@ -113,7 +113,7 @@ func (e *economy) use(p *trader) {
 func (e *economy) attack(p *trader) {
 	if ids := slices.Sorted(maps.Keys(p.world.Gophers)); len(ids) > 0 {
 		target := *p.world.Gophers[pick(e, ids)]
-		p.fire(pick(e, []proto.Kind{proto.Bomb, proto.Missile, proto.Missile}), target.X-200, target.Y)
+		p.fire(pick(e, []proto.ShotKind{proto.Bomb, proto.Missile, proto.Missile}), target.X-200, target.Y)
 		if target.ID == p.world.Self {
 			p.move(int(target.X), int(target.Y))
 		}

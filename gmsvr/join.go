@@ -116,7 +116,7 @@ func (r *room) sendWelcomes() {
 		return
 	}
 	r.publish()
-	var snapshot proto.Stream
+	var snapshot war.Stream
 	r.world.Snapshot(&snapshot)
 	var served []*relay
 	for _, s := range r.welcomes {

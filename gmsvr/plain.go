@@ -47,7 +47,7 @@ func (r *room) echo(s *session, p proto.Packet) {
 	r.listen(s)
 	r.plain.echoes = p.Append(r.plain.echoes)
 	if r.plain.count++; r.plain.count <= maxPlainLines {
-		r.log.Info(proto.DescribeFixed(p))
+		r.log.Info(proto.Describe(p))
 	}
 	if p.Type != proto.TypeSkill {
 		r.visit(s, p)

@@ -47,7 +47,7 @@ func (r *room) notJoined() error {
 
 func (r *room) act(g *war.Gopher, p proto.Packet) error {
 	if r.log.Enabled(context.Background(), slog.LevelDebug) {
-		r.log.Debug(proto.DescribeFixed(p), "gopher", g.ID)
+		r.log.Debug(proto.Describe(p), "gopher", g.ID)
 	}
 	if p.Type == proto.TypeSkill {
 		return r.world.UseSkill(g, proto.DecodeSkill(p.Body))
@@ -120,7 +120,7 @@ func (r *room) leave(s *session, body []byte) error {
 	}
 	seat := s.seat
 	if !seat.gopher.Present() || s.topic != link.TopicPlayers {
-		r.send(s, proto.Packet{Type: proto.TypeLeft, Body: proto.Gone{ID: seat.ID}.Append(nil)})
+		r.send(s, proto.Packet{Type: proto.TypeLeft, Body: proto.AppendRecord(nil, proto.Gone{ID: seat.ID})})
 	}
 	r.publish() // the others' merged moves must not follow its left
 	r.discard(seat)

@@ -123,7 +123,7 @@ func TestRelayThatLinksAgainFirstDoublesNobody(t *testing.T) {
 
 func TestSilentRelayIsDropped(t *testing.T) {
 	play(t, func(s *stage) {
-		conn, err := link.Open(s.room.listener.dial(), 1, "frozen", testSecret)
+		conn, err := link.Open(s.room.listener.dial(), link.Config{Room: 1, Relay: "frozen", Secret: testSecret})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -118,12 +118,12 @@ func (r *room) acceptLinks(ctx context.Context, links *sync.WaitGroup) {
 // It returns an error only if the handshake fails.
 func (r *room) readLink(ctx context.Context, socket net.Conn) error {
 	defer context.AfterFunc(ctx, func() { _ = socket.Close() })()
-	conn, name, err := link.Accept(socket, r.config.ID, r.config.Secret)
+	conn, err := link.Accept(socket, link.Config{Room: r.config.ID, Secret: r.config.Secret})
 	if err != nil {
 		return fmt.Errorf("%v: %w", socket.RemoteAddr(), err)
 	}
 	defer conn.Close()
-	from := newRelay(name, conn)
+	from := newRelay(conn.Relay(), conn)
 	for {
 		message, err := conn.Receive()
 		select {

@@ -44,7 +44,7 @@ func TestRunRefusesABadConfig(t *testing.T) {
 func TestStrangersAreRefusedAndHardlyLogged(t *testing.T) {
 	play(t, func(s *stage) {
 		for range 50 {
-			if _, err := link.Open(s.room.listener.dial(), 1, "a", "not the secret"); err == nil {
+			if _, err := link.Open(s.room.listener.dial(), link.Config{Room: 1, Relay: "a", Secret: "not the secret"}); err == nil {
 				t.Fatal("a link opened without the secret")
 			}
 		}
@@ -63,7 +63,7 @@ func TestOverTCPAStoppedRoomEndsItsLinkAfterItsLastState(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	conn, err := link.Open(socket, 1, "a", testSecret)
+	conn, err := link.Open(socket, link.Config{Room: 1, Relay: "a", Secret: testSecret})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -28,10 +28,10 @@ func pipeLink(t *testing.T) (relayEnd, roomEnd *link.Conn, socket net.Conn) {
 	opened := make(chan error)
 	go func() {
 		var err error
-		relayEnd, err = link.Open(near, 1, "a", testSecret)
+		relayEnd, err = link.Open(near, link.Config{Room: 1, Relay: "a", Secret: testSecret})
 		opened <- err
 	}()
-	roomEnd, _, err := link.Accept(far, 1, testSecret)
+	roomEnd, err := link.Accept(far, link.Config{Room: 1, Secret: testSecret})
 	if err := errors.Join(err, <-opened); err != nil {
 		t.Fatal(err)
 	}

@@ -44,12 +44,12 @@ func DecodeCharge(body []byte) (Charge, error) {
 	return Charge(body[0]), nil
 }
 
-// Kind is a kind of shot.
-type Kind uint8
+// ShotKind is a kind of shot.
+type ShotKind uint8
 
 // The kinds. A gopher's own bomb and missile fly in the slots of the same numbers.
 const (
-	Bomb Kind = iota
+	Bomb ShotKind = iota
 	Missile
 )
 
@@ -85,7 +85,7 @@ func DirectionOf(dx, dy int) Direction {
 
 // Fire is the body of a fire.
 type Fire struct {
-	Kind Kind
+	Kind ShotKind
 	Dir  Direction
 	X, Y int16
 }
@@ -95,12 +95,12 @@ func DecodeFire(body []byte) (Fire, error) {
 	switch {
 	case len(body) != 6:
 		return Fire{}, Errorf(CodeBadPacket, "a fire is 6 bytes (kind, dir, x, y), not %d", len(body))
-	case Kind(body[0]) > Missile:
+	case ShotKind(body[0]) > Missile:
 		return Fire{}, Errorf(CodeBadPacket, "kind %d is neither 0 (bomb) nor 1 (missile)", body[0])
 	case Direction(body[1]) > Left:
 		return Fire{}, Errorf(CodeBadPacket, "direction %d is not 0 (down), 1 (right), 2 (up) or 3 (left)", body[1])
 	}
-	return Fire{Kind(body[0]), Direction(body[1]), int16At(body, 2), int16At(body, 4)}, nil
+	return Fire{ShotKind(body[0]), Direction(body[1]), int16At(body, 2), int16At(body, 4)}, nil
 }
 
 // Append appends the body.

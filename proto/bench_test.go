@@ -31,41 +31,30 @@ func BenchmarkCutRequest(b *testing.B) {
 	}
 }
 
-func writeStep(s *proto.Stream) {
-	s.Reset()
-	for id := range uint16(benchPlayers / 50) {
-		proto.AddRecord(s, proto.Fired{Owner: id, VX: 20, Life: 30})
-	}
+func appendMoves(body []byte) []byte {
 	for id := range uint16(benchPlayers) {
-		proto.AddRecord(s, proto.Moved{ID: id, X: 100, Y: 200})
+		body = proto.AppendRecord(body, proto.Moved{ID: id, X: 100, Y: 200})
 	}
-	s.AddTick(1)
+	return body
 }
 
-func BenchmarkWriteStep(b *testing.B) {
-	var s proto.Stream
-	writeStep(&s)
-	b.SetBytes(int64(len(s.Bytes())))
+func BenchmarkWriteMoves(b *testing.B) {
+	body := appendMoves(nil)
+	b.SetBytes(int64(len(body)))
 	b.ReportAllocs()
 	for b.Loop() {
-		writeStep(&s)
+		body = appendMoves(body[:0])
 	}
 }
 
-func BenchmarkReadStep(b *testing.B) {
-	var s proto.Stream
-	writeStep(&s)
-	b.SetBytes(int64(len(s.Bytes())))
+func BenchmarkReadMoves(b *testing.B) {
+	body := appendMoves(nil)
+	b.SetBytes(int64(len(body)))
 	b.ReportAllocs()
 	for b.Loop() {
 		moves := 0
-		for p := range proto.Packets(s.Bytes()) {
-			if p.Type == proto.TypeMoved {
-				_ = proto.EachRecord(p.Body, func(proto.Moved) { moves++ }) // the count shows an error
-			}
-		}
-		if moves != benchPlayers {
-			b.Fatalf("read %d moves", moves)
+		if err := proto.EachRecord(body, func(proto.Moved) { moves++ }); moves != benchPlayers {
+			b.Fatalf("read %d moves: %v", moves, err)
 		}
 	}
 }

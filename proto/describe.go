@@ -10,8 +10,11 @@ import (
 )
 
 // Describe returns a packet's readable form, in one line whatever the body holds.
-// It shows every field, tokens too, so it is for the packet's own client and not for a log.
+// It shows every field, tokens too, so keep it out of logs unless the type holds no secret.
 func Describe(p Packet) string {
+	if p.Type.IsFixed() && len(p.Body) == p.Type.fixedSize() {
+		return describeFixed(p)
+	}
 	f, known := findForm(func(f form) bool { return f.typ == p.Type })
 	if !known {
 		return fmt.Sprintf("type %#x (%d bytes)", p.Type, len(p.Body))
@@ -20,9 +23,6 @@ func Describe(p Packet) string {
 	if !ok {
 		return fmt.Sprintf("%s (malformed, %d bytes)", f.name, len(p.Body))
 	}
-	if p.Type.IsFixed() {
-		return DescribeFixed(p)
-	}
 	records := make([]string, len(values))
 	for i, v := range values {
 		records[i] = describeFields(v)
@@ -30,8 +30,8 @@ func Describe(p Packet) string {
 	return strings.TrimSuffix(f.name+" "+strings.Join(records, "; "), " ")
 }
 
-// DescribeFixed returns the text that a room logs for a move, jump or skill.
-func DescribeFixed(p Packet) string {
+// describeFixed returns the text that a room logs for a move, jump or skill.
+func describeFixed(p Packet) string {
 	if p.Type == TypeSkill {
 		s := DecodeSkill(p.Body)
 		return fmt.Sprintf("skill id=%d (skill_id,to_id)=(%d,%d)", s.ID, s.SkillID, s.ToID)

@@ -51,7 +51,7 @@ func roomOf(typed []Request) ServerID {
 }
 
 func TestTheManualListsEveryPacketAndRule(t *testing.T) {
-	rows := []string{"\n" + strings.Join(Usage(), "\n") + "\n"}
+	rows := []string{"\n" + strings.Join(LineForms(), "\n") + "\n"}
 	for _, f := range forms {
 		digits := 2
 		if f.typ > 0xFF {

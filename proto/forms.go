@@ -38,13 +38,13 @@ var gameForms = []form{
 // valueNames holds the words for the numbers of a type, from 0.
 var valueNames = map[reflect.Type][]string{
 	reflect.TypeFor[Charge]():    {"none", "charging", "charged"},
-	reflect.TypeFor[Kind]():      {"bomb", "missile"},
+	reflect.TypeFor[ShotKind]():  {"bomb", "missile"},
 	reflect.TypeFor[Direction](): {"down", "right", "up", "left"},
 	reflect.TypeFor[SkillID]():   {"hop", "shield", "heal", "burst", "aimed"},
 	reflect.TypeFor[ItemKind]():  {"carrot", "firecracker"},
 }
 
-// textChoices holds what Usage offers for a type of text. The server, not the parser, refuses other words.
+// textChoices holds what LineForms offers for a type of text. The server, not the parser, refuses other words.
 var textChoices = map[reflect.Type]string{
 	reflect.TypeFor[Scope]():   "room|range|party|direct",
 	reflect.TypeFor[PartyOp](): "invite|accept|decline|kick|leave|show|travel",

@@ -3,7 +3,6 @@ package proto
 import (
 	"bytes"
 	"flag"
-	"reflect"
 	"slices"
 	"testing"
 
@@ -61,35 +60,6 @@ func TestABodyMayFillTheLimitButNotPassIt(t *testing.T) {
 		if fits && n != 6+size || !fits && (err == nil || *AsError(err).Server != 7 || *AsError(err).Type != TypeSpawn) {
 			t.Errorf("a body of %d bytes: cut %d, %v", size, n, err)
 		}
-	}
-}
-
-func TestRecordsShareAPacketUntilItIsFull(t *testing.T) {
-	var s Stream
-	var want, got []Moved
-	for id := range uint16(10000) {
-		want = append(want, Moved{id, -int16(id), 3, Jumped})
-		AddRecord(&s, want[id])
-	}
-	s.AddTick(1)
-	AddRecord(&s, Gone{1})
-	s.Add(Packet{Type: TypeReady})
-	AddRecord(&s, Gone{2})
-	AddRecord(&s, Missed{2, 0})
-
-	var sizes [][2]int
-	for p := range Packets(s.Bytes()) {
-		if sizes = append(sizes, [2]int{int(p.Type), len(p.Body)}); p.Type == TypeMoved {
-			_ = EachRecord(p.Body, func(r Moved) { got = append(got, r) })
-		}
-	}
-	wantSizes := [][2]int{{0x23, 9362 * 7}, {0x23, 638 * 7}, {0x25, 4}, {0x22, 2}, {0x2A, 0}, {0x22, 2}, {0x26, 3}}
-	if !reflect.DeepEqual(sizes, wantSizes) || !slices.Equal(got, want) {
-		t.Errorf("types and sizes %v with %d moves, want %v", sizes, len(got), wantSizes)
-	}
-	s.Reset()
-	if AddRecord(&s, Missed{3, 1}); !bytes.Equal(s.Bytes(), unhex(t, "0026 0003 0003 01")) {
-		t.Errorf("after a reset: %x", s.Bytes())
 	}
 }
 

@@ -42,8 +42,8 @@ func ParseLine(line string, room ServerID) ([]Request, error) {
 	return []Request{Packet{f.typ, body}.To(room)}, nil
 }
 
-// Usage returns a line for each readable packet that ParseLine knows, such as `charge state=none|charging|charged`.
-func Usage() (lines []string) {
+// LineForms returns a line for each readable packet that ParseLine knows, such as `charge state=none|charging|charged`.
+func LineForms() (lines []string) {
 	for _, f := range forms {
 		if f.to == toClient {
 			continue
@@ -80,7 +80,7 @@ func placeholder(t reflect.Type) string {
 }
 
 func requestNames() (names []string) {
-	for _, line := range Usage() {
+	for _, line := range LineForms() {
 		name, _ := cutWord(line, "")
 		names = append(names, name)
 	}

@@ -23,7 +23,7 @@ type Moved struct {
 type Fired struct {
 	Owner        uint16
 	Slot         uint8
-	Kind         Kind
+	Kind         ShotKind
 	X, Y, VX, VY int16
 	Life         uint16
 }
@@ -43,8 +43,7 @@ type Hit struct {
 
 // Record is an element of the packets whose body is an array.
 type Record[R any] interface {
-	// Append appends the record's bytes.
-	Append(dst []byte) []byte
+	encode(dst []byte) []byte
 	layout() (t Type, size int)
 	decode(b []byte) R
 }
@@ -55,13 +54,11 @@ func (Fired) layout() (Type, int)  { return TypeFired, 14 }
 func (Missed) layout() (Type, int) { return TypeMissed, 3 }
 func (Hit) layout() (Type, int)    { return TypeHit, 7 }
 
-// Append appends the record's bytes.
-func (r Gone) Append(dst []byte) []byte { return appendWords(dst, r.ID) }
+func (r Gone) encode(dst []byte) []byte { return appendWords(dst, r.ID) }
 
 func (Gone) decode(b []byte) Gone { return Gone{be.Uint16(b)} }
 
-// Append appends the record's bytes.
-func (r Moved) Append(dst []byte) []byte {
+func (r Moved) encode(dst []byte) []byte {
 	return append(appendWords(dst, r.ID, uint16(r.X), uint16(r.Y)), byte(r.State))
 }
 
@@ -69,27 +66,34 @@ func (Moved) decode(b []byte) Moved {
 	return Moved{be.Uint16(b), int16At(b, 2), int16At(b, 4), State(b[6])}
 }
 
-// Append appends the record's bytes.
-func (r Fired) Append(dst []byte) []byte {
+func (r Fired) encode(dst []byte) []byte {
 	dst = append(appendWords(dst, r.Owner), r.Slot, byte(r.Kind))
 	return appendWords(dst, uint16(r.X), uint16(r.Y), uint16(r.VX), uint16(r.VY), r.Life)
 }
 
 func (Fired) decode(b []byte) Fired {
-	return Fired{be.Uint16(b), b[2], Kind(b[3]), int16At(b, 4), int16At(b, 6), int16At(b, 8), int16At(b, 10), be.Uint16(b[12:])}
+	return Fired{be.Uint16(b), b[2], ShotKind(b[3]), int16At(b, 4), int16At(b, 6), int16At(b, 8), int16At(b, 10), be.Uint16(b[12:])}
 }
 
-// Append appends the record's bytes.
-func (r Missed) Append(dst []byte) []byte { return append(appendWords(dst, r.Owner), r.Slot) }
+func (r Missed) encode(dst []byte) []byte { return append(appendWords(dst, r.Owner), r.Slot) }
 
 func (Missed) decode(b []byte) Missed { return Missed{be.Uint16(b), b[2]} }
 
-// Append appends the record's bytes.
-func (r Hit) Append(dst []byte) []byte {
+func (r Hit) encode(dst []byte) []byte {
 	return appendWords(append(appendWords(dst, r.Target, r.Owner), r.Slot), r.Life)
 }
 
 func (Hit) decode(b []byte) Hit { return Hit{be.Uint16(b), be.Uint16(b[2:]), b[4], be.Uint16(b[5:])} }
+
+// RecordType returns the type of the packets that hold records of type R.
+func RecordType[R Record[R]]() Type {
+	var zero R
+	t, _ := zero.layout()
+	return t
+}
+
+// AppendRecord appends a record to a body.
+func AppendRecord[R Record[R]](body []byte, r R) []byte { return r.encode(body) }
 
 // EachRecord calls visit with each record of a body. If the body is not whole records, it visits none.
 func EachRecord[R Record[R]](body []byte, visit func(R)) error {

@@ -141,9 +141,7 @@ func recode(p Packet) (fields any, body []byte, err error) {
 		return fire, fire.Append(nil), err
 	case TypeTick:
 		n, err := DecodeTick(p.Body)
-		var s Stream
-		s.AddTick(n)
-		return map[string]uint32{"n": n}, s.Bytes()[4:], err
+		return map[string]uint32{"n": n}, be.AppendUint32(nil, n), err
 	case TypePing, TypePong:
 		return map[string]string{"data": hex.EncodeToString(p.Body)}, p.Body, nil
 	}
@@ -167,6 +165,6 @@ var recoders = map[Type]func([]byte) (any, []byte, error){
 func recodeRecords[R Record[R]](body []byte) (any, []byte, error) {
 	var list recordList
 	var again []byte
-	err := EachRecord(body, func(r R) { list.Records, again = append(list.Records, r), r.Append(again) })
+	err := EachRecord(body, func(r R) { list.Records, again = append(list.Records, r), AppendRecord(again, r) })
 	return list, again, err
 }

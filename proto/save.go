@@ -110,8 +110,6 @@ type PlayerRecord struct {
 	Hits       uint64 `json:"hits"`
 	// Seconds is the time played with a living gopher.
 	Seconds uint64 `json:"seconds"`
-	// Player is only on the bus, in the answer to a query by name, so that an operator can ban an account that is offline.
-	Player string `json:"-" codec:"player"`
 }
 
 var saveForms = []form{

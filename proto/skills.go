@@ -73,8 +73,7 @@ func (Taken) layout() (Type, int)  { return TypeTaken, 4 }
 func (Used) layout() (Type, int)   { return TypeUsed, 5 }
 func (Effect) layout() (Type, int) { return TypeEffect, 5 }
 
-// Append appends the record's bytes.
-func (r Item) Append(dst []byte) []byte {
+func (r Item) encode(dst []byte) []byte {
 	return appendWords(append(appendWords(dst, r.ID), byte(r.Kind)), uint16(r.X), uint16(r.Y))
 }
 
@@ -82,20 +81,17 @@ func (Item) decode(b []byte) Item {
 	return Item{be.Uint16(b), ItemKind(b[2]), int16At(b, 3), int16At(b, 5)}
 }
 
-// Append appends the record's bytes.
-func (r Taken) Append(dst []byte) []byte { return appendWords(dst, r.Item, r.By) }
+func (r Taken) encode(dst []byte) []byte { return appendWords(dst, r.Item, r.By) }
 
 func (Taken) decode(b []byte) Taken { return Taken{be.Uint16(b), be.Uint16(b[2:])} }
 
-// Append appends the record's bytes.
-func (r Used) Append(dst []byte) []byte {
+func (r Used) encode(dst []byte) []byte {
 	return appendWords(append(appendWords(dst, r.ID), byte(r.Skill)), r.Target)
 }
 
 func (Used) decode(b []byte) Used { return Used{be.Uint16(b), SkillID(b[2]), be.Uint16(b[3:])} }
 
-// Append appends the record's bytes.
-func (r Effect) Append(dst []byte) []byte { return Used{r.ID, r.Skill, r.Steps}.Append(dst) }
+func (r Effect) encode(dst []byte) []byte { return Used{r.ID, r.Skill, r.Steps}.encode(dst) }
 
 func (Effect) decode(b []byte) Effect { return Effect{be.Uint16(b), SkillID(b[2]), be.Uint16(b[3:])} }
 

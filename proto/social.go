@@ -28,8 +28,8 @@ const (
 const (
 	// TypeWhere (Where) is answered by found. It needs no join.
 	TypeWhere Type = 0x0310
-	// TypePartyOp (PartyRequest) is answered as its PartyOp says.
-	TypePartyOp Type = 0x0311
+	// TypePartyRequest (PartyRequest) is answered as its PartyOp says.
+	TypePartyRequest Type = 0x0311
 	// TypeWho (Who) is answered by online. It needs no join.
 	TypeWho Type = 0x0312
 )
@@ -45,7 +45,7 @@ const (
 
 // Errors of the chat and zone servers. The connection stays. They also use slow_down, not_joined, refused and bad_packet.
 const (
-	CodeTooLong      Code = "too_long"      // a line over MaxLine
+	CodeTooLong      Code = "too_long"      // a line over MaxChatLine
 	CodeOffline      Code = "offline"       // the player that the packet names is not online
 	CodeNoParty      Code = "no_party"      // the sender is in no party
 	CodeNotLeader    Code = "not_leader"    // only the leader may kick and travel
@@ -54,8 +54,8 @@ const (
 )
 
 const (
-	// MaxLine is the length of a chat line in code points, not counting control characters, which are dropped.
-	MaxLine = 200
+	// MaxChatLine is the length of a chat line in code points, not counting control characters, which are dropped.
+	MaxChatLine = 200
 	// MaxParty is the size of a full party.
 	MaxParty = 4
 	// MaxListed bounds the players in a found, online or muted packet.
@@ -162,21 +162,21 @@ type PartyOp string
 
 // The party ops. Whenever one changes a party, all who are or were in it hear party.
 const (
-	// OpInvite invites Player, who hears invited; the sender hears the notice sent. Any member may invite.
-	OpInvite PartyOp = "invite"
-	// OpAccept leaves the sender's party, if any, for that of the inviter Player. An inviter without one leads a new one.
-	OpAccept PartyOp = "accept"
-	// OpDecline ends the invitation from Player, who hears the notice declined; the sender hears withdrawn.
-	OpDecline PartyOp = "decline"
-	// OpKick, for the leader, removes Player, who hears the notice kicked.
-	OpKick PartyOp = "kick"
-	// OpLeave leaves the party. The lead passes on, and a party of one ends.
-	OpLeave PartyOp = "leave"
-	// OpShow is answered by party, and an invited for each invitation that waits for the sender.
-	OpShow PartyOp = "show"
-	// OpTravel, for the leader, takes the online members to Room. Each hears the notice travel, and then, unless it is there
+	// PartyInvite invites Player, who hears invited; the sender hears the notice sent. Any member may invite.
+	PartyInvite PartyOp = "invite"
+	// PartyAccept leaves the sender's party, if any, for that of the inviter Player. An inviter without one leads a new one.
+	PartyAccept PartyOp = "accept"
+	// PartyDecline ends the invitation from Player, who hears the notice declined; the sender hears withdrawn.
+	PartyDecline PartyOp = "decline"
+	// PartyKick, for the leader, removes Player, who hears the notice kicked.
+	PartyKick PartyOp = "kick"
+	// PartyLeave leaves the party. The lead passes on, and a party of one ends.
+	PartyLeave PartyOp = "leave"
+	// PartyShow is answered by party, and an invited for each invitation that waits for the sender.
+	PartyShow PartyOp = "show"
+	// PartyTravel, for the leader, takes the online members to Room. Each hears the notice travel, and then, unless it is there
 	// already, what a join would bring. Who was playing plays on without a spawn, or hears room_full and watches.
-	OpTravel PartyOp = "travel"
+	PartyTravel PartyOp = "travel"
 )
 
 // PartyRequest is the body of a client's party packet.
@@ -212,25 +212,25 @@ type Invited struct {
 	Seconds int `json:"seconds"`
 }
 
-// Event is what a Notice reports.
-type Event string
+// NoticeEvent is what a Notice reports.
+type NoticeEvent string
 
 // The events.
 const (
-	EventSent      Event = "sent"      // your invitation has gone to Player
-	EventDeclined  Event = "declined"  // Player has declined your invitation
-	EventExpired   Event = "expired"   // Player has not answered your invitation in time
-	EventWithdrawn Event = "withdrawn" // the invitation from Player is over: expired, declined or accepted
-	EventKicked    Event = "kicked"    // the leader Player has removed you
-	EventTravel    Event = "travel"    // the leader Player is taking you to Room
+	NoticeSent      NoticeEvent = "sent"      // your invitation has gone to Player
+	NoticeDeclined  NoticeEvent = "declined"  // Player has declined your invitation
+	NoticeExpired   NoticeEvent = "expired"   // Player has not answered your invitation in time
+	NoticeWithdrawn NoticeEvent = "withdrawn" // the invitation from Player is over: expired, declined or accepted
+	NoticeKicked    NoticeEvent = "kicked"    // the leader Player has removed you
+	NoticeTravel    NoticeEvent = "travel"    // the leader Player is taking you to Room
 )
 
 // Notice is news to show. It may be lost; Party alone says who is in a party.
 type Notice struct {
-	Event  Event    `json:"event"`
-	Player string   `json:"player"`
-	Name   string   `json:"name"`
-	Room   ServerID `json:"room,omitempty"`
+	Event  NoticeEvent `json:"event"`
+	Player string      `json:"player"`
+	Name   string      `json:"name"`
+	Room   ServerID    `json:"room,omitempty"`
 }
 
 var socialForms = []form{
@@ -240,7 +240,7 @@ var socialForms = []form{
 	{TypeMutes, "mutes", Chat, mapBody[struct{}]()},
 	{TypeHistory, "history", Chat, mapBody[struct{}]()},
 	{TypeWhere, "where", Zone, mapBody[Where]()},
-	{TypePartyOp, "party", Zone, mapBody[PartyRequest]()},
+	{TypePartyRequest, "party", Zone, mapBody[PartyRequest]()},
 	{TypeWho, "who", Zone, mapBody[Who]()},
 
 	{TypeSaid, "said", toClient, mapBody[Said]()},

@@ -28,7 +28,7 @@ func linkedRoom(t *testing.T) (*room, *link.Conn) {
 	r := server.room(1)
 	ctx, stop := context.WithCancel(t.Context())
 	server.workers.Go(func() { r.keepLinked(ctx) })
-	far, _, err := link.Accept(must(listener.Accept()), 1, "s")
+	far, err := link.Accept(must(listener.Accept()), link.Config{Room: 1, Secret: "s"})
 	if err != nil {
 		t.Fatal(err)
 	}

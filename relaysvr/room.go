@@ -142,7 +142,7 @@ func (r *room) dial(ctx context.Context, addr string) (*link.Conn, error) {
 		return nil, err
 	}
 	defer context.AfterFunc(ctx, func() { _ = raw.Close() })()
-	conn, err := link.Open(raw, r.id, r.server.name, r.server.config.Secret)
+	conn, err := link.Open(raw, link.Config{Room: r.id, Relay: r.server.name, Secret: r.server.config.Secret})
 	if failure, ok := errors.AsType[*net.OpError](err); ok {
 		err = failure.Err // without the port of this try, so that the same trouble is logged once
 	}

@@ -37,7 +37,7 @@ func (*sendCmd) Help() string {
 
 The readable packets; every key is optional:
 
-  ` + strings.Join(proto.Usage(), "\n  ")
+  ` + strings.Join(proto.LineForms(), "\n  ")
 }
 
 func (c *sendCmd) Run(ctx context.Context) error {

@@ -116,7 +116,7 @@ func TestTheZoneKnowsAPartyBetterThanTheRooms(t *testing.T) {
 
 func TestTextArrivesAsTyped(t *testing.T) {
 	s := start(t, 10)
-	full := strings.Repeat("🐹", proto.MaxLine)
+	full := strings.Repeat("🐹", proto.MaxChatLine)
 	for typed, want := range map[string]string{
 		"  <b>&amp;%s\\n ": "  <b>&amp;%s\\n ", "ｶﾞ　か\u3099 👩\u200d👧 \u200fשלום": "ｶﾞ　か\u3099 👩\u200d👧 \u200fשלום",
 		"a\x00\r\n\t\x1b\x7f\u0085b": "ab", full + "\n": full,
@@ -130,7 +130,7 @@ func TestTextArrivesAsTyped(t *testing.T) {
 
 func TestRefusalsCostNothingAndReachNobody(t *testing.T) {
 	s := start(t, 2)
-	s.Want(proto.CodeTooLong, "ann", room(strings.Repeat("あ", proto.MaxLine+1)))
+	s.Want(proto.CodeTooLong, "ann", room(strings.Repeat("あ", proto.MaxChatLine+1)))
 	s.Want(proto.CodeNotJoined, "stranger", room("x"))
 	s.Want(proto.CodeUnknownType, "ann", proto.Packet{Type: proto.TypeSaid}.To(proto.Chat))
 	for _, bad := range []proto.Request{

@@ -85,8 +85,8 @@ func readSay(body []byte) (say proto.Say, err error) {
 	if strings.TrimSpace(say.Text) == "" {
 		return say, proto.Errorf(proto.CodeBadPacket, "the text is empty; there is nothing to say")
 	}
-	if n := utf8.RuneCountInString(say.Text); n > proto.MaxLine {
-		return say, proto.Errorf(proto.CodeTooLong, "the line has %d characters, and may have %d; shorten it", n, proto.MaxLine)
+	if n := utf8.RuneCountInString(say.Text); n > proto.MaxChatLine {
+		return say, proto.Errorf(proto.CodeTooLong, "the line has %d characters, and may have %d; shorten it", n, proto.MaxChatLine)
 	}
 	return say, nil
 }

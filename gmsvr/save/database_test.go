@@ -48,7 +48,7 @@ func TestTheFirstFormatStillOpens(t *testing.T) {
 			t.Errorf("got %+v as %+v", ann.account, ann.Identity)
 		}
 		ann.report(bus.Result{Stint: "first", Totals: bus.Totals{Kills: 8}})
-		if got, want := r.record("ann"), (proto.PlayerRecord{Rank: 1, Name: "Ann", Kills: 8, Deaths: 2, BestStreak: 4, Shots: 90, Hits: 40, Seconds: 300, Player: ann.account.Player}); got != want {
+		if got, want := r.record("ann"), (proto.PlayerRecord{Rank: 1, Name: "Ann", Kills: 8, Deaths: 2, BestStreak: 4, Shots: 90, Hits: 40, Seconds: 300}); got != want {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 		if ended, fresh := ann.report(bus.Result{Bag: bus.Bag{Lease: "first"}}), ann.report(bus.Result{Bag: bus.Bag{Lease: "new"}}); ended.Granted || string(fresh.Items) != "\x00\x02\x00\x01" {

@@ -13,7 +13,7 @@ import (
 // maxAsking bounds a relay's HTTP requests that are on the bus, which its players' packets share.
 const maxAsking = 64
 
-func (s *server) lookUp(ctx context.Context, query bus.RecordQuery) (proto.Leaderboard, error) {
+func (s *server) lookUp(ctx context.Context, query bus.RecordQuery) (bus.RecordPage, error) {
 	if query.Name != "" {
 		_, key := accountName(query.Name)
 		return s.store.Record(ctx, key)
@@ -57,12 +57,12 @@ func (r records) servePlayer(w http.ResponseWriter, request *http.Request) {
 // ask answers the request itself if it fails.
 func (r records) ask(w http.ResponseWriter, request *http.Request, query bus.RecordQuery) (page proto.Leaderboard, ok bool) {
 	ctx := request.Context()
-	page, err := inLane(ctx, r.asking, func() (proto.Leaderboard, error) { return bus.Records.Await(ctx, r.conn, query) })
+	answer, err := inLane(ctx, r.asking, func() (bus.RecordPage, error) { return bus.Records.Await(ctx, r.conn, query) })
 	if err != nil {
 		w.Header().Set("Retry-After", "2")
 		writeJSON(w, http.StatusServiceUnavailable, proto.Errorf(proto.CodeServiceDown, "the save server does not answer; the game goes on, try again in a moment"))
 	}
-	return page, err == nil
+	return answer.Leaderboard, err == nil
 }
 
 // readNumber leaves n as it is if the URL lacks the key, and answers the request itself if the value is bad.

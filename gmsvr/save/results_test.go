@@ -28,7 +28,10 @@ func TestEachStintCountsOnceByItsHighestTotals(t *testing.T) {
 				}
 			}
 		}
-		want := proto.PlayerRecord{Rank: 1, Name: "Ann", Kills: 5, Deaths: 2, BestStreak: 3, Shots: 10, Hits: 7, Seconds: 11, Player: ann.account.Player}
+		if page, err := bus.Records.Await(t.Context(), r.conn, bus.RecordQuery{Name: "ann"}); page.Player != ann.account.Player {
+			t.Errorf("the name leads to the player %q, %v", page.Player, err)
+		}
+		want := proto.PlayerRecord{Rank: 1, Name: "Ann", Kills: 5, Deaths: 2, BestStreak: 3, Shots: 10, Hits: 7, Seconds: 11}
 		if got := r.record("Ann"); got != want {
 			t.Errorf("got %+v, want %+v", got, want)
 		}

@@ -35,12 +35,12 @@ func (ps *parties) invite(from, to proto.Named, now, expires time.Time) error {
 	}
 	ps.take(from.Player, to.Player)
 	if waiting := ps.invitations[to.Player]; len(waiting) >= maxInvitations {
-		ps.end(waiting[0], proto.EventExpired)
+		ps.end(waiting[0], proto.NoticeExpired)
 	}
 	i := invitation{from, to, expires}
 	ps.invitations[to.Player] = append(ps.invitations[to.Player], i)
 	ps.news.letters = append(ps.news.letters, letter{to.Player, i.packet(now)})
-	ps.notify(from.Player, proto.EventSent, to)
+	ps.notify(from.Player, proto.NoticeSent, to)
 	return nil
 }
 
@@ -68,10 +68,10 @@ func (ps *parties) take(from, to string) (i invitation, found bool) {
 }
 
 // end tells both sides that an invitation has come to nothing.
-func (ps *parties) end(i invitation, why proto.Event) {
+func (ps *parties) end(i invitation, why proto.NoticeEvent) {
 	ps.take(i.from.Player, i.to.Player)
 	ps.notify(i.from.Player, why, i.to)
-	ps.notify(i.to.Player, proto.EventWithdrawn, i.from)
+	ps.notify(i.to.Player, proto.NoticeWithdrawn, i.from)
 }
 
 func (ps *parties) accept(guest, host proto.Member, now time.Time) error {
@@ -91,7 +91,7 @@ func (ps *parties) accept(guest, host proto.Member, now time.Time) error {
 	for _, mate := range ps.byPlayer[guest.Player].players() {
 		for _, pair := range [][2]string{{mate, guest.Player}, {guest.Player, mate}} {
 			if i, found := ps.take(pair[0], pair[1]); found {
-				ps.notify(i.to.Player, proto.EventWithdrawn, i.from)
+				ps.notify(i.to.Player, proto.NoticeWithdrawn, i.from)
 			}
 		}
 	}
@@ -101,7 +101,7 @@ func (ps *parties) accept(guest, host proto.Member, now time.Time) error {
 func (ps *parties) decline(player, from string, now time.Time) error {
 	i, err := ps.waiting(from, player, now)
 	if err == nil {
-		ps.end(i, proto.EventDeclined)
+		ps.end(i, proto.NoticeDeclined)
 	}
 	return err
 }
@@ -116,7 +116,7 @@ func (ps *parties) allInvitations() (all []invitation) {
 func (ps *parties) expireInvitations(now time.Time) {
 	for _, i := range ps.allInvitations() {
 		if !now.Before(i.expires) {
-			ps.end(i, proto.EventExpired)
+			ps.end(i, proto.NoticeExpired)
 		}
 	}
 }

@@ -17,12 +17,12 @@ func (s *server) serveParty(r *social.Request, now time.Time) ([]byte, error) {
 		return nil, err
 	}
 	switch ask.Op {
-	case proto.OpShow, proto.OpLeave:
-	case proto.OpInvite, proto.OpAccept, proto.OpDecline, proto.OpKick:
+	case proto.PartyShow, proto.PartyLeave:
+	case proto.PartyInvite, proto.PartyAccept, proto.PartyDecline, proto.PartyKick:
 		if ask.Player == "" {
 			return nil, proto.Errorf(proto.CodeBadPacket, "%s needs a player", ask.Op)
 		}
-	case proto.OpTravel:
+	case proto.PartyTravel:
 		if !ask.Room.IsRoom() {
 			return nil, proto.Errorf(proto.CodeBadPacket, "travel needs a room, from %d to %d", proto.FirstRoom, proto.LastRoom)
 		}
@@ -36,16 +36,16 @@ func (s *server) serveParty(r *social.Request, now time.Time) ([]byte, error) {
 		return nil, proto.Errorf(proto.CodeServiceDown, "the zone server cannot read the parties just now; try again in a moment")
 	}
 	// These two also work without a seat. With one, its roster may bring a login that the party must follow first.
-	if ask.Op == proto.OpShow || ask.Op == proto.OpLeave {
+	if ask.Op == proto.PartyShow || ask.Op == proto.PartyLeave {
 		if _, err := s.host.Sender(r); errors.Is(err, social.ErrWait) {
 			return nil, err
 		}
 	}
-	if ask.Op == proto.OpShow {
+	if ask.Op == proto.PartyShow {
 		return s.summary(r.Identity.Player, now), nil
 	}
 	defer s.announce(now)
-	if ask.Op == proto.OpLeave {
+	if ask.Op == proto.PartyLeave {
 		return nil, s.parties.leave(r.Identity.Player)
 	}
 	return nil, s.act(r, ask, now)
@@ -68,13 +68,13 @@ func (s *server) act(r *social.Request, ask proto.PartyRequest, now time.Time) e
 		return err
 	}
 	switch ask.Op {
-	case proto.OpAccept:
+	case proto.PartyAccept:
 		return s.parties.accept(s.member(sender.Player), s.member(ask.Player), now)
-	case proto.OpDecline:
+	case proto.PartyDecline:
 		return s.parties.decline(sender.Player, ask.Player, now)
-	case proto.OpKick:
+	case proto.PartyKick:
 		return s.parties.kick(sender.Named(), ask.Player)
-	case proto.OpTravel:
+	case proto.PartyTravel:
 		return s.travel(sender.Named(), ask.Room, now)
 	default:
 		return s.invite(r, sender, ask.Player, now)
@@ -105,7 +105,7 @@ func (s *server) travel(leader proto.Named, room proto.ServerID, now time.Time) 
 	}
 	// The leader sets out first, and so has the best chance of a last place.
 	players := slices.Insert(slices.DeleteFunc(p.players(), func(player string) bool { return player == leader.Player }), 0, leader.Player)
-	notice := proto.Notice{Event: proto.EventTravel, Player: leader.Player, Name: leader.Name, Room: room}
+	notice := proto.Notice{Event: proto.NoticeTravel, Player: leader.Player, Name: leader.Name, Room: room}
 	bus.Deliveries.Publish(s.host.Bus, bus.Delivery{Players: players, Packets: proto.MapPacket(proto.TypeNotice, notice).Append(nil), MoveTo: room})
 	return nil
 }

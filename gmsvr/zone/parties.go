@@ -68,7 +68,7 @@ func (ps *parties) note(p *party) {
 	}
 }
 
-func (ps *parties) notify(to string, event proto.Event, about proto.Named) {
+func (ps *parties) notify(to string, event proto.NoticeEvent, about proto.Named) {
 	notice := proto.Notice{Event: event, Player: about.Player, Name: about.Name}
 	ps.news.letters = append(ps.news.letters, letter{to, proto.MapPacket(proto.TypeNotice, notice)})
 }
@@ -162,7 +162,7 @@ func (ps *parties) kick(leader proto.Named, player string) error {
 	if player == leader.Player || !ps.together(leader.Player, player) {
 		return proto.Errorf(proto.CodeRefused, "player must be another member of your party")
 	}
-	ps.notify(player, proto.EventKicked, leader)
+	ps.notify(player, proto.NoticeKicked, leader)
 	ps.remove(player)
 	return nil
 }

@@ -105,13 +105,13 @@ func (s *server) Tick(now time.Time) {
 }
 
 func (s *server) Handle(r *social.Request, now time.Time) ([]byte, error) {
-	if r.Type != proto.TypeWhere && r.Type != proto.TypeWho && r.Type != proto.TypePartyOp {
+	if r.Type != proto.TypeWhere && r.Type != proto.TypeWho && r.Type != proto.TypePartyRequest {
 		return nil, proto.Errorf(proto.CodeUnknownType, "the zone server knows no packet of type %#x; it takes 0x310 to 0x312", uint16(r.Type))
 	}
 	if !s.host.Warm(now) && r.MayWait(social.Long) {
 		return nil, social.ErrWait
 	}
-	if r.Type == proto.TypePartyOp {
+	if r.Type == proto.TypePartyRequest {
 		return s.serveParty(r, now)
 	}
 	if !s.lookups.Allow(r.Identity.Player, now) {

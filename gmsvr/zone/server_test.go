@@ -41,8 +41,8 @@ func (s *stage) run() {
 func startParty(t *testing.T) *stage {
 	s := start(t, 30)
 	for _, guest := range []string{"bob", "cat"} {
-		s.Do("ann", client.Party(proto.OpInvite, guest))
-		s.Do(guest, client.Party(proto.OpAccept, "ann"))
+		s.Do("ann", client.Party(proto.PartyInvite, guest))
+		s.Do(guest, client.Party(proto.PartyAccept, "ann"))
 	}
 	s.wantParty("ann* bob cat", "ann", "bob", "cat")
 	return s
@@ -117,43 +117,43 @@ func TestRefusals(t *testing.T) {
 	s := startParty(t)
 	for _, bad := range []proto.Request{
 		client.Where(" "), client.Who(proto.Who{Offset: -1}), client.Who(proto.Who{Limit: proto.MaxListed + 1}),
-		client.Party("dance", ""), client.Party(proto.OpInvite, ""), client.Travel(0), client.Travel(proto.Chat),
-		proto.Packet{Type: proto.TypePartyOp, Body: []byte{0x81}}.To(proto.Zone),
+		client.Party("dance", ""), client.Party(proto.PartyInvite, ""), client.Travel(0), client.Travel(proto.Chat),
+		proto.Packet{Type: proto.TypePartyRequest, Body: []byte{0x81}}.To(proto.Zone),
 	} {
 		s.Want(proto.CodeBadPacket, "ann", bad)
 	}
 	s.Want(proto.CodeUnknownType, "ann", proto.Packet{Type: proto.TypeSay}.To(proto.Zone))
-	s.Want(proto.CodeNotJoined, "lobby", client.Party(proto.OpInvite, "ann"))
-	s.Want(proto.CodeOffline, "ann", client.Party(proto.OpInvite, "lobby"))
-	s.Want(proto.CodeRefused, "ann", client.Party(proto.OpInvite, "ann"))
-	s.Want(proto.CodeRefused, "ann", client.Party(proto.OpInvite, "bob"))
+	s.Want(proto.CodeNotJoined, "lobby", client.Party(proto.PartyInvite, "ann"))
+	s.Want(proto.CodeOffline, "ann", client.Party(proto.PartyInvite, "lobby"))
+	s.Want(proto.CodeRefused, "ann", client.Party(proto.PartyInvite, "ann"))
+	s.Want(proto.CodeRefused, "ann", client.Party(proto.PartyInvite, "bob"))
 	s.Want(proto.CodeNotLeader, "bob", client.Travel(2))
 	s.Spawn(1, "dan")
 	for range s.settings.InvitesPerMinute / 3 {
-		s.Do("dan", client.Party(proto.OpInvite, "cat"))
+		s.Do("dan", client.Party(proto.PartyInvite, "cat"))
 	}
-	s.Want(proto.CodeSlowDown, "dan", client.Party(proto.OpInvite, "cat"))
+	s.Want(proto.CodeSlowDown, "dan", client.Party(proto.PartyInvite, "cat"))
 }
 
 func TestBothSidesHearWhatBecomesOfAnInvitation(t *testing.T) {
 	s := start(t, 2)
-	s.Do("ann", client.Party(proto.OpInvite, "bob"))
-	s.Do("bob", client.Party(proto.OpShow, ""))
+	s.Do("ann", client.Party(proto.PartyInvite, "bob"))
+	s.Do("bob", client.Party(proto.PartyShow, ""))
 	if got := socialtest.Heard[proto.Invited](s.Stage, "bob", proto.TypeInvited); len(got) != 2 || got[0] != (proto.Invited{From: "ann", Name: "ann", Seconds: 2}) {
 		t.Errorf("invited, then shown: %+v", got)
 	}
-	s.Do("bob", client.Party(proto.OpDecline, "ann"))
-	s.Do("ann", client.Party(proto.OpInvite, "cat"))
+	s.Do("bob", client.Party(proto.PartyDecline, "ann"))
+	s.Do("ann", client.Party(proto.PartyInvite, "cat"))
 	s.wantNotices("ann", "sent:bob declined:bob sent:cat expired:cat")
 	s.wantNotices("cat", "withdrawn:ann")
-	s.Want(proto.CodeNoInvitation, "cat", client.Party(proto.OpAccept, "ann"))
+	s.Want(proto.CodeNoInvitation, "cat", client.Party(proto.PartyAccept, "ann"))
 }
 
 func TestLostViewsAreSaidAgain(t *testing.T) {
 	s := startParty(t)
 	s.Deafen("bob", true)
 	s.Deafen("cat", true)
-	s.Do("ann", client.Party(proto.OpKick, "cat"))
+	s.Do("ann", client.Party(proto.PartyKick, "cat"))
 	s.Deafen("bob", false)
 	s.Deafen("cat", false)
 	s.wantParty("ann* bob", "ann", "bob")
@@ -165,13 +165,13 @@ func TestWhoWasKickedWhileAwayLearnsItFromTheNextServer(t *testing.T) {
 	s.Deafen("cat", true)
 	s.Edit("cat", func(p *bus.Present) { p.Held = true })
 	s.wantParty("ann* bob cat?", "ann")
-	s.Do("ann", client.Party(proto.OpKick, "cat"))
+	s.Do("ann", client.Party(proto.PartyKick, "cat"))
 	s.stop()
 	s.Deafen("cat", false)
 	s.run()
 	s.Edit("cat", func(p *bus.Present) { p.Held = false })
 	s.wantParty("", "cat")
-	s.Do("bob", client.Party(proto.OpShow, ""))
+	s.Do("bob", client.Party(proto.PartyShow, ""))
 	s.wantParty("ann* bob", "bob")
 }
 
@@ -209,7 +209,7 @@ func TestWithoutStorageOnlyPartiesAreDown(t *testing.T) {
 	s.stop()
 	s.DisableStorage()
 	s.run()
-	s.Want(proto.CodeServiceDown, "ann", client.Party(proto.OpShow, ""))
+	s.Want(proto.CodeServiceDown, "ann", client.Party(proto.PartyShow, ""))
 	if got := s.who(proto.Who{}); got != "ann@1 bob@1 cat@2 of 3" {
 		t.Error(got)
 	}

@@ -29,8 +29,8 @@ const (
 	maxPending = 8192
 )
 
-// ErrDown says that the bus, or whoever should answer, is down or too slow. The request may still have had its effect.
-var ErrDown = errors.New("no answer over the bus")
+// errDown says that the bus, or whoever should answer, is down or too slow. The request may still have had its effect.
+var errDown = errors.New("no answer over the bus")
 
 // Options say where the bus is.
 type Options struct {
@@ -173,7 +173,7 @@ func (c *Conn) enqueue(m *nats.Msg) {
 	select {
 	case c.queue <- m:
 	default:
-		go c.settle(m.Reply, nil, ErrDown)
+		go c.settle(m.Reply, nil, errDown)
 	}
 }
 
@@ -182,7 +182,7 @@ func (c *Conn) publishLoop() {
 	publish := func(m *nats.Msg) bool {
 		err := c.nats.PublishMsg(m)
 		if err != nil {
-			go c.settle(m.Reply, nil, ErrDown)
+			go c.settle(m.Reply, nil, errDown)
 		}
 		return err == nil
 	}
@@ -205,7 +205,7 @@ func (c *Conn) ask(subject string, body []byte, answer func([]byte, error)) {
 	c.mu.Lock()
 	c.lastID++
 	reply := c.inbox + strconv.FormatUint(c.lastID, 36)
-	c.requests[reply] = &request{answer, time.AfterFunc(Timeout, func() { c.settle(reply, nil, ErrDown) })}
+	c.requests[reply] = &request{answer, time.AfterFunc(Timeout, func() { c.settle(reply, nil, errDown) })}
 	c.mu.Unlock()
 	c.enqueue(&nats.Msg{Subject: subject, Reply: reply, Data: body})
 }
@@ -219,7 +219,7 @@ func (c *Conn) receiveLoop() {
 			case m.Subject == string(Deliveries):
 				(*c.deliver.Load())(m)
 			case m.Header.Get("Status") == noResponders:
-				c.settle(m.Subject, nil, ErrDown)
+				c.settle(m.Subject, nil, errDown)
 			default:
 				c.settle(m.Subject, m.Data, nil)
 			}

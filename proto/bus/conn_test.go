@@ -81,12 +81,12 @@ func TestCallsFollowTheBusToItsNewAddress(t *testing.T) {
 	_, err := double.Serve(service, func(q number, reply func(number)) { reply(number{N: 2 * q.N}) })
 	check(t, err)
 	for round := range 2 {
-		if _, err := double.Await(t.Context(), asker, number{}); !errors.Is(err, ErrDown) {
+		if _, err := double.Await(t.Context(), asker, number{}); !errors.Is(err, errDown) {
 			t.Errorf("round %d, with no bus: %v", round, err)
 		}
 		nats := startNATS(t)
 		moveAsker(nats.Addr())
-		if _, err := double.Await(t.Context(), asker, number{}); !errors.Is(err, ErrDown) {
+		if _, err := double.Await(t.Context(), asker, number{}); !errors.Is(err, errDown) {
 			t.Errorf("round %d, with no server: %v", round, err)
 		}
 		moveService(nats.Addr())
@@ -169,7 +169,7 @@ func TestAFrozenBusFailsEveryRequestOnceAndLeavesNone(t *testing.T) {
 	for range 2 * maxQueued {
 		answers.Add(1)
 		double.Ask(conn, number{Pad: make([]byte, 4096)}, func(_ number, err error) {
-			if !errors.Is(err, ErrDown) {
+			if !errors.Is(err, errDown) {
 				t.Errorf("got %v", err)
 			}
 			answers.Done()

@@ -28,7 +28,7 @@ func TestAddresses(t *testing.T) {
 		"": "", "4040": "", "host:port": "", "udp://host": "", "host:5000/ws/binary": "",
 	} {
 		got, err := parseAddr(addr)
-		if want == "" && !errors.Is(err, ErrAddress) || want != "" && (err != nil || got.String() != want) {
+		if want == "" && !errors.Is(err, errAddress) || want != "" && (err != nil || got.String() != want) {
 			t.Errorf("%q gave %v, %v; want %q", addr, got, err, want)
 		}
 	}

@@ -16,8 +16,7 @@ const DefaultAddr = "localhost:" + defaultPort
 
 const defaultPort = "4040"
 
-// ErrAddress is within the error for an address that Dial cannot understand.
-var ErrAddress = errors.New("use HOST:PORT, tls://HOST:PORT, or a ws:// or wss:// URL")
+var errAddress = errors.New("use HOST:PORT, tls://HOST:PORT, or a ws:// or wss:// URL")
 
 var errWebPort = errors.New("a web server answered; use the game's TCP port, or a ws:// URL for this one")
 
@@ -56,7 +55,7 @@ func parseAddr(addr string) (*url.URL, error) {
 	if !strings.Contains(full, "://") {
 		full = "tcp://" + full
 	}
-	bad := fmt.Errorf("%q is not an address: %w", addr, ErrAddress)
+	bad := fmt.Errorf("%q is not an address: %w", addr, errAddress)
 	u, err := url.Parse(full)
 	if err != nil || u.Host == "" {
 		return nil, bad

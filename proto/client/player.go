@@ -123,7 +123,7 @@ func (p *Player) Charge(charge proto.Charge) {
 }
 
 // Fire moves the gopher to x, y and fires from there.
-func (p *Player) Fire(kind proto.Kind, dir proto.Direction, x, y int) {
+func (p *Player) Fire(kind proto.ShotKind, dir proto.Direction, x, y int) {
 	p.act(func(room proto.ServerID) proto.Request { return Fire(room, kind, dir, x, y) })
 }
 

@@ -33,7 +33,7 @@ func Charge(room proto.ServerID, charge proto.Charge) proto.Request {
 }
 
 // Fire moves the gopher to x, y and fires from there.
-func Fire(room proto.ServerID, kind proto.Kind, dir proto.Direction, x, y int) proto.Request {
+func Fire(room proto.ServerID, kind proto.ShotKind, dir proto.Direction, x, y int) proto.Request {
 	fire := proto.Fire{Kind: kind, Dir: dir, X: coordinate(x), Y: coordinate(y)}
 	return proto.Packet{Type: proto.TypeFire, Body: fire.Append(nil)}.To(room)
 }

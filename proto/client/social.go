@@ -38,10 +38,10 @@ func Who(who proto.Who) proto.Request { return proto.MapPacket(proto.TypeWho, wh
 
 // Party invites, answers or kicks a player. To leave or show the party, player is empty.
 func Party(op proto.PartyOp, player string) proto.Request {
-	return proto.MapPacket(proto.TypePartyOp, proto.PartyRequest{Op: op, Player: player}).To(proto.Zone)
+	return proto.MapPacket(proto.TypePartyRequest, proto.PartyRequest{Op: op, Player: player}).To(proto.Zone)
 }
 
 // Travel takes the sender's party to a room.
 func Travel(room proto.ServerID) proto.Request {
-	return proto.MapPacket(proto.TypePartyOp, proto.PartyRequest{Op: proto.OpTravel, Room: room}).To(proto.Zone)
+	return proto.MapPacket(proto.TypePartyRequest, proto.PartyRequest{Op: proto.PartyTravel, Room: room}).To(proto.Zone)
 }

@@ -10,10 +10,7 @@ import (
 const ann, bob = 1024, 1025
 
 func record[R proto.Record[R]](r R) proto.Packet {
-	var s proto.Stream
-	proto.AddRecord(&s, r)
-	p, _, _ := proto.CutPacket(s.Bytes())
-	return p
+	return proto.Packet{Type: proto.RecordType[R](), Body: proto.AppendRecord(nil, r)}
 }
 
 func tick(n byte) proto.Packet { return proto.Packet{Type: proto.TypeTick, Body: []byte{0, 0, 0, n}} }

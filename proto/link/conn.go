@@ -31,6 +31,7 @@ const (
 // Conn is one end of a link. Any goroutine may send, and none ever waits for the network; one goroutine receives.
 type Conn struct {
 	conn   net.Conn
+	relay  string
 	wake   chan struct{}
 	closed chan struct{} // closed when the writer has ended
 
@@ -46,11 +47,14 @@ type Conn struct {
 	fault   error
 }
 
-func newConn(conn net.Conn, reader *bufio.Reader) *Conn {
-	c := &Conn{conn: conn, reader: reader, wake: make(chan struct{}, 1), closed: make(chan struct{})}
+func newConn(conn net.Conn, reader *bufio.Reader, relay string) *Conn {
+	c := &Conn{conn: conn, relay: relay, reader: reader, wake: make(chan struct{}, 1), closed: make(chan struct{})}
 	go c.writeLoop()
 	return c
 }
+
+// Relay returns the name of the relay at one end.
+func (c *Conn) Relay() string { return c.relay }
 
 // Add appends an op to the next message.
 func (c *Conn) Add(kind Kind, id uint32, body []byte) {

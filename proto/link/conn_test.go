@@ -15,7 +15,7 @@ import (
 )
 
 func over(t *testing.T, socket net.Conn) *Conn {
-	c := newConn(socket, bufio.NewReader(socket))
+	c := newConn(socket, bufio.NewReader(socket), "relay")
 	t.Cleanup(c.Close)
 	return c
 }

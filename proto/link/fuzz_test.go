@@ -59,10 +59,10 @@ func FuzzHandshake(f *testing.F) {
 	f.Add(append(greeting, framed(proto.EncodeMap(hello{Refusal: "no"}))...))
 	f.Fuzz(func(t *testing.T, wire []byte) {
 		relay, room := &recording{says: bytes.NewReader(wire)}, &recording{says: bytes.NewReader(wire)}
-		if _, _, err := Accept(relay, 1, testSecret); err == nil || !relay.closed {
+		if _, err := Accept(relay, Config{Room: 1, Secret: testSecret}); err == nil || !relay.closed {
 			t.Errorf("the room keeps a link after %x", wire)
 		}
-		if _, err := Open(room, 1, "relay", testSecret); err == nil || !room.closed {
+		if _, err := Open(room, Config{Room: 1, Relay: "relay", Secret: testSecret}); err == nil || !room.closed {
 			t.Errorf("the relay keeps a link after %x", wire)
 		}
 	})

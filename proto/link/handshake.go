@@ -38,9 +38,18 @@ type hello struct {
 
 var errSecret = errors.New("the secrets differ; give the relay and its rooms the same one")
 
-// Accept is the room's side of the handshake. It returns the link and the name of the relay. On an error conn is closed.
-func Accept(conn net.Conn, room proto.ServerID, secret string) (*Conn, string, error) {
-	h := beginHandshake(conn)
+// Config is what one end of a link knows before the handshake.
+type Config struct {
+	// Room and Secret must be the same at both ends.
+	Room   proto.ServerID
+	Secret string
+	// Relay names the relay, and must be new at each start. A room leaves it empty.
+	Relay string
+}
+
+// Accept is the room's side of the handshake. On an error conn is closed.
+func Accept(conn net.Conn, config Config) (*Conn, error) {
+	h, room, secret := beginHandshake(conn), config.Room, config.Secret
 	challenge := hello{Version: version, Oldest: oldestVersion, Room: room, Nonce: rand.Text()}
 	h.send(challenge)
 	answer := h.receive()
@@ -51,15 +60,14 @@ func Accept(conn net.Conn, room proto.ServerID, secret string) (*Conn, string, e
 		}
 	}
 	h.send(hello{Proof: prove(secret, "room", challenge, answer)})
-	c, err := h.end()
-	return c, answer.Relay, err
+	return h.end(answer.Relay)
 }
 
-// Open is the relay's side of the handshake. The relay's name must be new at each start. On an error conn is closed.
-func Open(conn net.Conn, room proto.ServerID, relay, secret string) (*Conn, error) {
-	h := beginHandshake(conn)
+// Open is the relay's side of the handshake. On an error conn is closed.
+func Open(conn net.Conn, config Config) (*Conn, error) {
+	h, secret := beginHandshake(conn), config.Secret
 	challenge := h.receive()
-	answer := hello{Version: version, Oldest: oldestVersion, Room: room, Relay: relay, Nonce: rand.Text()}
+	answer := hello{Version: version, Oldest: oldestVersion, Room: config.Room, Relay: config.Relay, Nonce: rand.Text()}
 	answer.Proof = prove(secret, "relay", challenge, answer)
 	h.send(answer)
 	switch verdict := h.receive(); {
@@ -69,7 +77,7 @@ func Open(conn net.Conn, room proto.ServerID, relay, secret string) (*Conn, erro
 	case !hmac.Equal(verdict.Proof, prove(secret, "room", challenge, answer)):
 		h.err = errSecret
 	}
-	return h.end()
+	return h.end(config.Relay)
 }
 
 func (answer hello) check(room proto.ServerID, proof []byte) error {
@@ -119,7 +127,7 @@ func (h *handshake) receive() (m hello) {
 	return m
 }
 
-func (h *handshake) end() (*Conn, error) {
+func (h *handshake) end(relay string) (*Conn, error) {
 	if h.err == nil {
 		h.err = h.conn.SetDeadline(time.Time{})
 	}
@@ -127,5 +135,5 @@ func (h *handshake) end() (*Conn, error) {
 		_ = h.conn.Close() // the handshake's error says more
 		return nil, explain(h.err)
 	}
-	return newConn(h.conn, h.reader), nil
+	return newConn(h.conn, h.reader, relay), nil
 }

@@ -27,20 +27,19 @@ func (t *tap) Write(b []byte) (int, error) {
 }
 
 type accepted struct {
-	conn  *Conn
-	relay string
-	err   error
+	conn *Conn
+	err  error
 }
 
 // accept runs room 1's side of a handshake.
 func accept(t *testing.T, socket net.Conn) <-chan accepted {
 	done := make(chan accepted, 1)
 	go func() {
-		conn, relay, err := Accept(socket, 1, testSecret)
+		conn, err := Accept(socket, Config{Room: 1, Secret: testSecret})
 		if err == nil {
 			t.Cleanup(conn.Close)
 		}
-		done <- accepted{conn, relay, err}
+		done <- accepted{conn, err}
 	}()
 	return done
 }
@@ -64,12 +63,12 @@ func TestHandshakeNamesTheRelayAndCannotBeReplayed(t *testing.T) {
 		near, far := net.Pipe()
 		relay, room := &tap{Conn: near}, &tap{Conn: far}
 		done := accept(t, room)
-		conn, err := Open(relay, 1, "relay-a", testSecret)
+		conn, err := Open(relay, Config{Room: 1, Relay: "relay-a", Secret: testSecret})
 		if err != nil {
 			t.Fatal(err)
 		}
 		defer conn.Close()
-		if got := <-done; got.err != nil || got.relay != "relay-a" {
+		if got := <-done; got.err != nil || got.conn.Relay() != "relay-a" {
 			t.Fatalf("the room accepted %+v", got)
 		}
 		if strings.Contains(relay.written.String()+room.written.String(), testSecret) {
@@ -94,7 +93,7 @@ func TestBothSidesLearnWhyALinkIsRefused(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			near, far := net.Pipe()
 			done := accept(t, far)
-			_, err := Open(near, c.room, "relay", c.secret)
+			_, err := Open(near, Config{Room: c.room, Relay: "relay", Secret: c.secret})
 			wantError(t, err, c.cause)
 			wantError(t, (<-done).err, c.cause)
 			wantClosed(t, near)
@@ -130,7 +129,7 @@ func TestRelayRefusesARoomThatSendsItsOwnProofBack(t *testing.T) {
 			h.send(hello{Version: version, Oldest: oldestVersion, Room: 1, Nonce: "n"})
 			h.send(hello{Proof: h.receive().Proof})
 		}()
-		_, err := Open(near, 1, "relay", testSecret)
+		_, err := Open(near, Config{Room: 1, Relay: "relay", Secret: testSecret})
 		wantError(t, err, "secrets differ")
 		wantClosed(t, far)
 	})
@@ -166,7 +165,7 @@ func TestRoomDropsAStranger(t *testing.T) {
 func TestRelayGivesUpOnASilentRoom(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		near, far := net.Pipe()
-		_, err := Open(near, 1, "relay", testSecret)
+		_, err := Open(near, Config{Room: 1, Relay: "relay", Secret: testSecret})
 		wantError(t, err, "silent")
 		wantClosed(t, far)
 	})

@@ -43,13 +43,14 @@ func serveFloor(listener net.Listener, playersPerRoom int) error {
 
 // floorMessage is a WebSocket message as large as a step in which everybody has moved.
 func floorMessage(players int) []byte {
-	var step proto.Stream
-	step.AddTick(0)
+	var moves []byte
 	for range players {
-		proto.AddRecord(&step, proto.Moved{})
+		moves = proto.AppendRecord(moves, proto.Moved{})
 	}
+	step := proto.Packet{Type: proto.TypeTick, Body: make([]byte, 4)}.Append(nil)
+	step = proto.Packet{Type: proto.TypeMoved, Body: moves}.Append(step)
 	header := []byte{finalBit | websocket.BinaryMessage}
-	switch size := len(step.Bytes()); {
+	switch size := len(step); {
 	case size < 126:
 		header = append(header, byte(size))
 	case size <= 0xFFFF:
@@ -57,5 +58,5 @@ func floorMessage(players int) []byte {
 	default:
 		header = binary.BigEndian.AppendUint64(append(header, 127), uint64(size))
 	}
-	return append(header, step.Bytes()...)
+	return append(header, step...)
 }

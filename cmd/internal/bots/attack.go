@@ -21,7 +21,7 @@ type weapon struct {
 	near, far, slack float64
 }
 
-func weaponOf(r proto.Rules, kind proto.Kind) weapon {
+func weaponOf(r proto.Rules, kind proto.ShotKind) weapon {
 	life, fire, speed, size := r.BombLife, r.BombFire, r.BombSpeed, r.BombSize
 	if kind == proto.Missile {
 		life, fire, speed, size = r.MissileLife, r.MissileFire, r.MissileSpeed, r.MissileSize
@@ -34,7 +34,7 @@ func weaponOf(r proto.Rules, kind proto.Kind) weapon {
 
 // attack is the plan for the next shot.
 type attack struct {
-	kind proto.Kind
+	kind proto.ShotKind
 	// reach is the distance to shoot from, and offset the error of the aim, both in pixels.
 	reach, offset float64
 	// begin is the earliest time for a bomb, and when the button goes down for a missile.

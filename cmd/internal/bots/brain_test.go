@@ -122,7 +122,7 @@ func TestABotPlaysByAPersonsLimits(t *testing.T) {
 					chargingAt = r.now
 				}
 			}
-			if act.Type == proto.TypeFire && proto.Kind(act.Body[0]) == proto.Missile {
+			if act.Type == proto.TypeFire && proto.ShotKind(act.Body[0]) == proto.Missile {
 				if !reflect.DeepEqual(charges, []proto.Charge{proto.Charging, proto.Charged}) || r.now-chargingAt < 700*time.Millisecond {
 					t.Errorf("a missile after charges %v, begun %v before", charges, r.now-chargingAt)
 				}

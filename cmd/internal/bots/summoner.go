@@ -41,31 +41,26 @@ var statusOf = map[proto.Code]int{
 	proto.CodeRoomDown:      http.StatusServiceUnavailable,
 }
 
-// Summoner serves POST /api/rooms/{room}/bots: it sends a bot to the people in that room, until the last has gone.
-type Summoner struct {
-	// AllowsOrigin decides which pages may ask; by default, the server's own. Set it before the first request.
-	AllowsOrigin func(*http.Request) bool
+// Route is the pattern under which a Summoner must be served.
+const Route = "POST /api/rooms/{room}/bots"
 
-	dial    func() net.Conn
-	log     *slog.Logger
-	routes  *http.ServeMux
-	closed  chan struct{}
-	working sync.WaitGroup // one for each counted bot
+// Summoner sends a bot to the people in a room, until the last has gone.
+type Summoner struct {
+	dial         func() net.Conn
+	allowsOrigin func(*http.Request) bool
+	log          *slog.Logger
+	closed       chan struct{}
+	working      sync.WaitGroup // one for each counted bot
 
 	mu     sync.Mutex             // guards the rest, and the closing of closed
 	inRoom map[proto.ServerID]int // bots, with those on their way
 	inAll  int
 }
 
-// NewSummoner returns a Summoner whose bots reach the relay through dial.
-func NewSummoner(dial func() net.Conn, log *slog.Logger) *Summoner {
-	s := &Summoner{AllowsOrigin: sameOrigin, dial: dial, log: log, routes: http.NewServeMux(), closed: make(chan struct{}), inRoom: map[proto.ServerID]int{}}
-	s.routes.HandleFunc("POST /api/rooms/{room}/bots", s.answer)
-	return s
+// NewSummoner returns a Summoner whose bots reach the relay through dial. allowsOrigin decides which pages may ask.
+func NewSummoner(dial func() net.Conn, allowsOrigin func(*http.Request) bool, log *slog.Logger) *Summoner {
+	return &Summoner{dial: dial, allowsOrigin: allowsOrigin, log: log, closed: make(chan struct{}), inRoom: map[proto.ServerID]int{}}
 }
-
-// ServeHTTP answers 204 once the bot is in the room, or else with a JSON code and message.
-func (s *Summoner) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.ServeHTTP(w, r) }
 
 // Close makes all its bots leave, and refuses further ones.
 func (s *Summoner) Close() {
@@ -86,7 +81,8 @@ func (s *Summoner) isClosed() bool {
 	}
 }
 
-func (s *Summoner) answer(w http.ResponseWriter, r *http.Request) {
+// ServeHTTP answers 204 once the bot is in the room, or else with a JSON code and message.
+func (s *Summoner) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	err := s.summon(r)
 	if err == nil {
 		w.WriteHeader(http.StatusNoContent)
@@ -101,11 +97,9 @@ func (s *Summoner) answer(w http.ResponseWriter, r *http.Request) {
 	_ = json.NewEncoder(w).Encode(proto.Error{Code: fault.Code, Message: fault.Message})
 }
 
-func sameOrigin(r *http.Request) bool { return new(http.CrossOriginProtection).Check(r) == nil }
-
 func (s *Summoner) summon(r *http.Request) error {
-	if !s.AllowsOrigin(r) {
-		return proto.Errorf(codeCrossOrigin, "only the game's own page may ask for a bot")
+	if !s.allowsOrigin(r) {
+		return proto.Errorf(codeCrossOrigin, "this page may not ask for a bot; start the server with --origin and the page's address")
 	}
 	id, err := strconv.ParseUint(r.PathValue("room"), 10, 16)
 	room := proto.ServerID(id)

@@ -36,7 +36,7 @@ func (r rival) kill(p *tab) {
 }
 
 // shoot fires at the page's gopher from a distance at which both kinds hit.
-func (r rival) shoot(p *tab, kinds ...proto.Kind) {
+func (r rival) shoot(p *tab, kinds ...proto.ShotKind) {
 	p.t.Helper()
 	p.wait(`world.me.x === Math.round(pilot.x) && world.me.y === Math.round(pilot.y)`)
 	at := eval[point](p, `({ x: world.me.x, y: world.me.y })`)

@@ -70,10 +70,10 @@ func chatStaysText(ann, bob *tab) {
 	ann.typeKeys(kb.Enter)
 	bob.wait(`chat.lines.length === 3 && chat.lines[2].text === '日本語'`)
 
-	ann.say(0, strings.Repeat("🥕", proto.MaxLine+1))
+	ann.say(0, strings.Repeat("🥕", proto.MaxChatLine+1))
 	ann.sees("#chat-result", "200 characters")
 	ann.typeKeys(kb.Backspace + kb.Enter)
-	bob.sees("#chat-log", strings.Repeat("🥕", proto.MaxLine))
+	bob.sees("#chat-log", strings.Repeat("🥕", proto.MaxChatLine))
 }
 
 func speakNearbyAndPrivately(ann, bob *tab) {

@@ -136,7 +136,7 @@ func TestLaterVersionsAreClearErrors(t *testing.T) {
 	}
 	room.WaitLog(`link version 99 and the room \d+; upgrade one release at a time`)
 
-	conn, err := link.Open(dial(), 1, "relay", theSecret)
+	conn, err := link.Open(dial(), link.Config{Room: 1, Relay: "relay", Secret: theSecret})
 	must(t, err)
 	defer conn.Close()
 	ticket := proto.EncodeMap(struct {

@@ -151,8 +151,8 @@ func TestClusterLosesNobodyAndCountsEveryKillOnce(t *testing.T) {
 	}
 	playOn("the start")
 	ann.tell(bob, proto.ScopeRoom, "across relays")
-	insist(ann, dan, proto.TypeInvited, func(i proto.Invited) bool { return i.From == ids[ann] }, client.Party(proto.OpInvite, ids[dan]))
-	insist(dan, ann, proto.TypeParty, func(p proto.Party) bool { return len(p.Members) == 2 }, client.Party(proto.OpAccept, ids[ann]))
+	insist(ann, dan, proto.TypeInvited, func(i proto.Invited) bool { return i.From == ids[ann] }, client.Party(proto.PartyInvite, ids[dan]))
+	insist(dan, ann, proto.TypeParty, func(p proto.Party) bool { return len(p.Members) == 2 }, client.Party(proto.PartyAccept, ids[ann]))
 
 	nodes[leaderOfLeases(t, urls[0], s.cert)].Kill()
 	playOn("the death of the leading NATS server")

@@ -68,8 +68,8 @@ func makeFriends(t *testing.T, c *cluster) *friends {
 	// A save server that is still starting, or short of CPU, asks for another try.
 	fs.account.insist(client.Register("Ann", "a long password"), func() bool { return fs.account.take(proto.TypeAccount, &account) })
 	var invited proto.Invited
-	fs.guest.insist(client.Party(proto.OpInvite, account.Player), func() bool { return fs.account.take(proto.TypeInvited, &invited) })
-	fs.account.insist(client.Party(proto.OpAccept, invited.From), func() bool { return fs.guest.take(proto.TypeParty, &fs.party) })
+	fs.guest.insist(client.Party(proto.PartyInvite, account.Player), func() bool { return fs.account.take(proto.TypeInvited, &invited) })
+	fs.account.insist(client.Party(proto.PartyAccept, invited.From), func() bool { return fs.guest.take(proto.TypeParty, &fs.party) })
 	if len(fs.party.Members) != 2 {
 		t.Fatalf("the party is %+v", fs.party)
 	}
@@ -84,7 +84,7 @@ func (fs *friends) verify() {
 	fs.account.insist(client.WhoAmI(), func() bool { return fs.account.take(proto.TypeAccount, &account) && account.Name == "Ann" })
 	for _, f := range []*friend{fs.account, fs.guest} {
 		f.take(proto.TypeParty, new(proto.Party))
-		f.insist(client.Party(proto.OpShow, ""), func() bool {
+		f.insist(client.Party(proto.PartyShow, ""), func() bool {
 			var view proto.Party
 			return f.take(proto.TypeParty, &view) && reflect.DeepEqual(view, fs.party)
 		})

@@ -141,7 +141,7 @@ func startDuel(t *testing.T, annAddr, bobAddr string, room proto.ServerID) duel 
 }
 
 // shoot has Ann hit Bob, and waits until both see the life that is left.
-func (d duel) shoot(kind proto.Kind, life uint16) {
+func (d duel) shoot(kind proto.ShotKind, life uint16) {
 	d.ann.t.Helper()
 	bob := d.bob.World().Self
 	d.ann.Fire(kind, proto.Right, 200, 300)

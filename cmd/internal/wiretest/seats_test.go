@@ -63,7 +63,7 @@ func TestLeaveIsTheLastHeardOfTheRoom(t *testing.T) {
 	on(t, allPaths, func(t *testing.T, c *cluster) {
 		ann, bob := c.play(1, "Ann", 1, 1), c.play(1, "Bob", 2, 2)
 		ann.send(client.Leave(1))
-		equal(t, "who left", string(ann.skipTo(proto.TypeLeft).Body), string(proto.Gone{ID: ann.world.Self}.Append(nil)))
+		equal(t, "who left", string(ann.skipTo(proto.TypeLeft).Body), string(proto.AppendRecord(nil, proto.Gone{ID: ann.world.Self})))
 		bob.skipTo(proto.TypeLeft)
 		bob.send(client.Move(1, 5, 5))
 		bob.settle(1)

@@ -67,7 +67,7 @@ func TestWhoHearsEachScope(t *testing.T) {
 	w.until("[Ann:部屋] [Neighbour:muted] [guest:end]", w.watch("newcomer", 1).lines)
 	far.goTo(2)
 	w.until("Ann:部屋 guest:end [Ann:end]", far.lines)
-	ann.refused(proto.CodeTooLong, client.Say(proto.ScopeRoom, strings.Repeat("x", proto.MaxLine+1)))
+	ann.refused(proto.CodeTooLong, client.Say(proto.ScopeRoom, strings.Repeat("x", proto.MaxChatLine+1)))
 	friend.Close()
 	w.until("Ann@1 Ann@2 Far@2 Neighbour@1 Teammate@2", func() string {
 		return strings.Replace(ann.online(), "Ann@2 Ann@1", "Ann@1 Ann@2", 1)
@@ -122,7 +122,7 @@ func (w *world) hang(child string) (end func()) {
 }
 
 func TestTheGameGoesOnWithoutAService(t *testing.T) {
-	for child, ask := range map[string]proto.Request{"chat": client.Mutes(), "zone": client.Party(proto.OpShow, ""), "bus": client.Mutes()} {
+	for child, ask := range map[string]proto.Request{"chat": client.Mutes(), "zone": client.Party(proto.PartyShow, ""), "bus": client.Mutes()} {
 		t.Run(child, func(t *testing.T) {
 			w := start(t, "")
 			ann, bob, cat := w.enter("Ann", 1, 200), w.enter("Bob", 1, 400), w.enter("Cat", 1, 600)

@@ -81,7 +81,7 @@ func TestAPartyLasts(t *testing.T) {
 	}
 	w.Kill("bus")
 	w.Kill("zone")
-	bob.insist(client.Party(proto.OpShow, ""), proto.TypeParty)
+	bob.insist(client.Party(proto.PartyShow, ""), proto.TypeParty)
 	w.wantParty("Annie*@2 Bob@2", ann, bob)
 	for _, view := range heard[proto.Party](bob, proto.TypeParty) {
 		if len(view.Members) != 2 {
@@ -92,9 +92,9 @@ func TestAPartyLasts(t *testing.T) {
 	ann.identify(client.Logout(), proto.TypeLoggedOut)
 	ann.recruit(cat)
 	w.wantParty(ann.name+"*@2 Bob@2 Cat@2", ann, bob, cat)
-	ann.send(client.Party(proto.OpKick, cat.id), client.Party(proto.OpLeave, ""))
+	ann.send(client.Party(proto.PartyKick, cat.id), client.Party(proto.PartyLeave, ""))
 	w.wantParty("", ann, bob, cat)
-	if notice := last[proto.Notice](cat, proto.TypeNotice); notice.Event != proto.EventKicked || notice.Player != ann.id {
+	if notice := last[proto.Notice](cat, proto.TypeNotice); notice.Event != proto.NoticeKicked || notice.Player != ann.id {
 		t.Errorf("Cat was told %+v", notice)
 	}
 	ann.hit(bob, 400)
@@ -118,7 +118,7 @@ func TestTravel(t *testing.T) {
 	watching := 0
 	for p, life := range map[*person]uint16{ann: 5, bob: 4, cat: 5} {
 		testserver.Until(t, "a second snapshot", func() bool { return len(p.snapshots()) == 2 })
-		if !slices.Contains(heard[proto.Notice](p, proto.TypeNotice), proto.Notice{Event: proto.EventTravel, Player: ann.id, Name: "Ann", Room: 2}) {
+		if !slices.Contains(heard[proto.Notice](p, proto.TypeNotice), proto.Notice{Event: proto.NoticeTravel, Player: ann.id, Name: "Ann", Room: 2}) {
 			t.Errorf("%s was not told of the travel", p.name)
 		}
 		if playsOn := p.snapshots()[1]; !playsOn {

@@ -239,9 +239,9 @@ func (p *person) recruit(guests ...*person) {
 	p.w.t.Helper()
 	for _, guest := range guests {
 		before := len(heard[proto.Invited](guest, proto.TypeInvited))
-		p.do(client.Party(proto.OpInvite, guest.id), proto.TypeNotice)
+		p.do(client.Party(proto.PartyInvite, guest.id), proto.TypeNotice)
 		testserver.Until(p.w.t, "an invitation", func() bool { return len(heard[proto.Invited](guest, proto.TypeInvited)) > before })
-		guest.do(client.Party(proto.OpAccept, last[proto.Invited](guest, proto.TypeInvited).From), proto.TypeParty)
+		guest.do(client.Party(proto.PartyAccept, last[proto.Invited](guest, proto.TypeInvited).From), proto.TypeParty)
 	}
 }
 

@@ -172,7 +172,7 @@ func TestRandomPartiesMovesAndKills(t *testing.T) {
 		t.Logf("the party of %s is %q", people[0].name, people[0].party())
 	}
 	for _, p := range people {
-		p.insist(client.Party(proto.OpShow, ""), proto.TypeParty)
+		p.insist(client.Party(proto.PartyShow, ""), proto.TypeParty)
 	}
 	w.until("", func() string { return disagreement(people) })
 }
@@ -181,9 +181,9 @@ func TestRandomPartiesMovesAndKills(t *testing.T) {
 func stir(random *rand.Rand, people []*person, count int) {
 	for range count {
 		a, b, room := people[random.IntN(len(people))], people[random.IntN(len(people))], proto.ServerID(1+random.IntN(2))
-		invite := client.Party(proto.OpInvite, b.id)
+		invite := client.Party(proto.PartyInvite, b.id)
 		requests := []proto.Request{
-			invite, invite, invite, client.Party(proto.OpKick, b.id), client.Party(proto.OpLeave, ""), client.Party(proto.OpDecline, b.id),
+			invite, invite, invite, client.Party(proto.PartyKick, b.id), client.Party(proto.PartyLeave, ""), client.Party(proto.PartyDecline, b.id),
 			client.Travel(room), client.Join(room, proto.Join{}), client.Join(room, proto.Join{}),
 		}
 		r := requests[random.IntN(len(requests))]
@@ -191,7 +191,7 @@ func stir(random *rand.Rand, people []*person, count int) {
 		// The pause spreads the requests over each other's stages.
 		time.Sleep(time.Duration(random.IntN(4000)) * time.Microsecond)
 		if reflect.DeepEqual(r, invite) {
-			_ = b.Send(client.Party(proto.OpAccept, a.id))
+			_ = b.Send(client.Party(proto.PartyAccept, a.id))
 		}
 	}
 }

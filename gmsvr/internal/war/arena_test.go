@@ -40,7 +40,7 @@ func (a *arena) spawn(x, y int) *Gopher {
 }
 
 // shoot fires from x, y, and then takes the gopher back to where it was.
-func (a *arena) shoot(g *Gopher, kind proto.Kind, dir proto.Direction, x, y int16) {
+func (a *arena) shoot(g *Gopher, kind proto.ShotKind, dir proto.Direction, x, y int16) {
 	a.t.Helper()
 	homeX, homeY := int(g.X), int(g.Y)
 	if err := a.Fire(g, proto.Fire{Kind: kind, Dir: dir, X: x, Y: y}); err != nil {

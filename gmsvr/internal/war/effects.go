@@ -13,7 +13,7 @@ func (w *World) setEffect(g *Gopher, id proto.SkillID, steps uint64) {
 	if g.effects[id] = uint16(steps); g.under(id) {
 		w.effects++
 	}
-	proto.AddRecord(&w.log, proto.Effect{ID: g.ID, Skill: id, Steps: uint16(steps)})
+	addRecord(&w.log, proto.Effect{ID: g.ID, Skill: id, Steps: uint16(steps)})
 }
 
 func (w *World) endEffects(g *Gopher) {
@@ -36,11 +36,11 @@ func (w *World) wearOff() {
 	}
 }
 
-func (w *World) snapshotEffects(s *proto.Stream) {
+func (w *World) snapshotEffects(s *Stream) {
 	for _, g := range w.gophers {
 		for id, left := range g.effects {
 			if left > 0 {
-				proto.AddRecord(s, proto.Effect{ID: g.ID, Skill: proto.SkillID(id), Steps: left})
+				addRecord(s, proto.Effect{ID: g.ID, Skill: proto.SkillID(id), Steps: left})
 			}
 		}
 	}

@@ -145,7 +145,7 @@ func (w *World) Withdraw(g *Gopher) {
 	if !g.Visitor {
 		w.players--
 	}
-	proto.AddRecord(&w.log, proto.Gone{ID: g.ID})
+	addRecord(&w.log, proto.Gone{ID: g.ID})
 	w.news = true
 }
 

@@ -86,11 +86,11 @@ func (w *World) lay(kind proto.ItemKind, x, y int) {
 	}
 	item.X, item.Y = w.clamp(x, y)
 	w.ground.Items, w.groundChanged, w.news = append(w.ground.Items, item), true, true
-	proto.AddRecord(&w.log, item)
+	addRecord(&w.log, item)
 }
 
 func (w *World) lift(at int, by uint16) {
-	proto.AddRecord(&w.log, proto.Taken{Item: w.ground.Items[at].ID, By: by})
+	addRecord(&w.log, proto.Taken{Item: w.ground.Items[at].ID, By: by})
 	w.ground.Items, w.groundChanged, w.news = slices.Delete(w.ground.Items, at, at+1), true, true
 }
 

@@ -99,7 +99,7 @@ func (g *game) do(c command) {
 		}
 	case "fire":
 		if !who.Visitor {
-			_ = g.Fire(who, proto.Fire{Kind: proto.Kind(c.N % 2), Dir: proto.Direction(c.N / 2), X: int16(x), Y: int16(y)})
+			_ = g.Fire(who, proto.Fire{Kind: proto.ShotKind(c.N % 2), Dir: proto.Direction(c.N / 2), X: int16(x), Y: int16(y)})
 		}
 	case "move":
 		g.Move(who, x, y)
@@ -163,7 +163,7 @@ func TestMirrorBegunAtAnyStepEqualsTheWorld(t *testing.T) {
 				feed(t, mirror, log)
 				wantMirrored(t, g.World, mirror)
 			}
-			var snapshot proto.Stream
+			var snapshot Stream
 			g.Snapshot(&snapshot)
 			late := &client.World{}
 			feed(t, late, snapshot.Bytes())

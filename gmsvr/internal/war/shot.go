@@ -11,7 +11,7 @@ const reloadSlack = 100
 
 type weapon struct{ life, size, speed, armedBelow, damage int }
 
-func (w *World) weapon(kind proto.Kind) weapon {
+func (w *World) weapon(kind proto.ShotKind) weapon {
 	r := &w.rules
 	if kind == proto.Missile {
 		return weapon{r.MissileLife, r.MissileSize, r.MissileSpeed, r.MissileFire, r.MissileDmg}
@@ -45,7 +45,7 @@ func (w *World) Fire(g *Gopher, fire proto.Fire) error {
 	return nil
 }
 
-func (w *World) launch(g *Gopher, slot int, kind proto.Kind, vx, vy int) {
+func (w *World) launch(g *Gopher, slot int, kind proto.ShotKind, vx, vy int) {
 	w.logMove(g)
 	w.tallyShot(g)
 	if g.shots[slot].Life == 0 {
@@ -54,12 +54,12 @@ func (w *World) launch(g *Gopher, slot int, kind proto.Kind, vx, vy int) {
 	g.shots[slot] = proto.Fired{
 		Owner: g.ID, Slot: uint8(slot), Kind: kind, X: g.X, Y: g.Y, VX: int16(vx), VY: int16(vy), Life: uint16(w.weapon(kind).life),
 	}
-	proto.AddRecord(&w.log, g.shots[slot])
+	addRecord(&w.log, g.shots[slot])
 }
 
 func (w *World) miss(g *Gopher, slot int) {
 	w.endShot(g, slot)
-	proto.AddRecord(&w.log, proto.Missed{Owner: g.ID, Slot: uint8(slot)})
+	addRecord(&w.log, proto.Missed{Owner: g.ID, Slot: uint8(slot)})
 }
 
 func (w *World) endShot(g *Gopher, slot int) {

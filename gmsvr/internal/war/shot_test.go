@@ -14,9 +14,9 @@ func TestFiringMovesEndsTheChargeAndStartsTheShotThere(t *testing.T) {
 			g := a.spawn(0, 0)
 			a.Charge(g, proto.Charged)
 			a.want(proto.Moved{ID: 1, State: 2})
-			equal(t, "fire", a.Fire(g, proto.Fire{Kind: proto.Kind(kind), Dir: proto.Direction(dir), X: 300, Y: 5000}), nil)
+			equal(t, "fire", a.Fire(g, proto.Fire{Kind: proto.ShotKind(kind), Dir: proto.Direction(dir), X: 300, Y: 5000}), nil)
 			a.want(proto.Moved{ID: 1, X: 300, Y: 1080}, proto.Fired{
-				Owner: 1, Slot: uint8(kind), Kind: proto.Kind(kind), X: 300, Y: 1080,
+				Owner: 1, Slot: uint8(kind), Kind: proto.ShotKind(kind), X: 300, Y: 1080,
 				VX: unit[0] * shot.speed, VY: unit[1] * shot.speed, Life: uint16(shot.life),
 			})
 		}
@@ -133,7 +133,7 @@ func TestShotIsArmedOnceItsLifeIsBelowFire(t *testing.T) {
 	for kind, c := range [2]struct{ steps, life int }{{7, 4}, {5, 1}} {
 		a := newArena(t, func(r *proto.Rules) { r.BombSpeed, r.MissileSpeed = 0, 0 })
 		g := a.spawn(500, 500)
-		a.shoot(g, proto.Kind(kind), proto.Up, 500, 500)
+		a.shoot(g, proto.ShotKind(kind), proto.Up, 500, 500)
 		a.steps(c.steps - 1)
 		a.wantOutcomes()
 		a.steps(3)
@@ -143,7 +143,7 @@ func TestShotIsArmedOnceItsLifeIsBelowFire(t *testing.T) {
 
 func TestShotHitsWhenWhollyInsideEdgesIncluded(t *testing.T) {
 	for _, c := range []struct {
-		kind                 proto.Kind
+		kind                 proto.ShotKind
 		hitBox, size, within int
 	}{{proto.Bomb, 100, 30, 35}, {proto.Missile, 100, 50, 25}, {proto.Bomb, 101, 31, 35}, {proto.Bomb, 99, 30, 34}, {proto.Bomb, 30, 31, 0}, {proto.Bomb, 30, 32, -1}} {
 		for _, offset := range []int{max(c.within, 0), c.within + 1} {

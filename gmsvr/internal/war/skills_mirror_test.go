@@ -23,7 +23,7 @@ func TestAClientThatSkipsTheSkillPacketsStaysTrue(t *testing.T) {
 			}
 			log := g.TakeLog()
 			if i%50 == 49 {
-				var snapshot proto.Stream
+				var snapshot Stream
 				g.Snapshot(&snapshot)
 				old, log = &client.World{}, snapshot.Bytes()
 			}
@@ -46,7 +46,7 @@ func TestAClientThatSkipsTheSkillPacketsStaysTrue(t *testing.T) {
 
 // withSkillsOf adds to an old client's world what it cannot know, so that the rest can be compared.
 func withSkillsOf(t *rapid.T, w *World, old *client.World) *client.World {
-	var snapshot proto.Stream
+	var snapshot Stream
 	w.Snapshot(&snapshot)
 	whole := &client.World{}
 	feed(t, whole, snapshot.Bytes())

@@ -10,7 +10,7 @@ func (w *World) Step() {
 	}
 	if w.news || w.flying > 0 {
 		w.logMoves()
-		w.log.AddTick(uint32(w.now))
+		w.log.addTick(uint32(w.now))
 		w.news = false
 	}
 	if w.flying > 0 {
@@ -68,7 +68,7 @@ func (w *World) judge() {
 // logHits comes last, since all of a step's misses come before its hits.
 func (w *World) logHits() {
 	for _, hit := range w.hits {
-		proto.AddRecord(&w.log, hit)
+		addRecord(&w.log, hit)
 	}
 	for _, hit := range w.hits {
 		if hit.Life == 0 {

@@ -74,7 +74,7 @@ func (r *replay) command(g *Gopher, line string) {
 		return
 	}
 	r.dir = proto.Direction(last[0] - '0')
-	kind := map[string]proto.Kind{"fire-bomb": proto.Bomb, "fire-missile": proto.Missile}[verb]
+	kind := map[string]proto.ShotKind{"fire-bomb": proto.Bomb, "fire-missile": proto.Missile}[verb]
 	equal(r.t, line, r.Fire(g, proto.Fire{Kind: kind, Dir: r.dir, X: x, Y: y}), nil)
 }
 

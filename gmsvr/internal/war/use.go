@@ -63,7 +63,7 @@ func (w *World) use(g *Gopher, id proto.SkillID, toID uint16) (err error) {
 	g.readyAt[id], w.news = w.now+steps(s.cooldown), true
 	w.markChanged(g)
 	w.logMove(g)
-	proto.AddRecord(&w.log, proto.Used{ID: g.ID, Skill: id, Target: target.ID})
+	addRecord(&w.log, proto.Used{ID: g.ID, Skill: id, Target: target.ID})
 	if s.lasts > 0 {
 		w.setEffect(target, id, steps(s.lasts))
 	}

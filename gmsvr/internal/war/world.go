@@ -23,7 +23,7 @@ type World struct {
 	players int
 	flying  int // shots in the air
 
-	log     proto.Stream
+	log     Stream
 	news    bool      // something has happened since the last tick
 	moved   []*Gopher // gophers that may have a move that is not in the log yet
 	changed []*Gopher
@@ -86,20 +86,20 @@ func (w *World) TakeChanged() []*Gopher {
 }
 
 // Snapshot appends the packets that follow a welcome. They continue where the last TakeLog ended.
-func (w *World) Snapshot(s *proto.Stream) {
+func (w *World) Snapshot(s *Stream) {
 	for _, g := range w.gophers {
 		s.Add(g.entered())
 	}
 	for _, g := range w.gophers {
 		for slot := range g.shots {
 			if shot := &g.shots[slot]; shot.Life > 0 {
-				proto.AddRecord(s, *shot)
+				addRecord(s, *shot)
 			}
 		}
 	}
 	w.snapshotEffects(s)
 	for _, item := range w.ground.Items {
-		proto.AddRecord(s, item)
+		addRecord(s, item)
 	}
 	s.Add(proto.Packet{Type: proto.TypeReady})
 }
@@ -135,7 +135,7 @@ func (w *World) logMove(g *Gopher) {
 	if g.jumped {
 		state |= proto.Jumped
 	}
-	proto.AddRecord(&w.log, proto.Moved{ID: g.ID, X: g.X, Y: g.Y, State: state})
+	addRecord(&w.log, proto.Moved{ID: g.ID, X: g.X, Y: g.Y, State: state})
 	g.unlogged, g.jumped = false, false
 }
 

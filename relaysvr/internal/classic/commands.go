@@ -61,7 +61,7 @@ func (p *Page) show(words []byte) ([]proto.Request, *proto.Error) {
 	return requests, nil
 }
 
-func (p *Page) fire(kind proto.Kind, words []byte) ([]proto.Request, *proto.Error) {
+func (p *Page) fire(kind proto.ShotKind, words []byte) ([]proto.Request, *proto.Error) {
 	x, y, last, ok := cutPlace(words)
 	if !ok || len(last) != 1 || last[0] < '0' || last[0] > '3' {
 		return nil, proto.Errorf(proto.CodeBadPacket, "a fire takes X, Y and a direction from 0 to 3")

@@ -39,14 +39,12 @@ func gopher(id uint16, name string, life uint16) []byte {
 }
 
 func record[R proto.Record[R]](r R) []byte {
-	var s proto.Stream
-	proto.AddRecord(&s, r)
-	return s.Bytes()
+	return proto.Packet{Type: proto.RecordType[R](), Body: proto.AppendRecord(nil, r)}.Append(nil)
 }
 
 var tick = proto.Packet{Type: proto.TypeTick, Body: make([]byte, 4)}.Append(nil)
 
-func shot(owner uint16, kind proto.Kind, life uint16) []byte {
+func shot(owner uint16, kind proto.ShotKind, life uint16) []byte {
 	return record(proto.Fired{Owner: owner, Slot: uint8(kind), Kind: kind, X: 10, Y: 50, VY: -20, Life: life})
 }
 

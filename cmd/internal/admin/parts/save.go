@@ -15,7 +15,7 @@ func Save(node *admin.Node, conn *bus.Conn, dataDir string) *bans.Keeper {
 		if err != nil || len(page.Players) == 0 {
 			return admin.Connection{}, err
 		}
-		return admin.Connection{Player: page.Players[0].Player, Account: page.Players[0].Name}, nil
+		return admin.Connection{Player: page.Player, Account: page.Players[0].Name}, nil
 	})
 	return bans.Keep(node, dataDir, nil)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/bus"
 )
 
 const (
@@ -19,7 +20,7 @@ func recordFields(r *proto.PlayerRecord) []any {
 }
 
 // Leaderboard returns a page.
-func (s *Store) Leaderboard(ctx context.Context, offset, limit int) (page proto.Leaderboard, err error) {
+func (s *Store) Leaderboard(ctx context.Context, offset, limit int) (page bus.RecordPage, err error) {
 	// The inner query skips along the index alone, so only the page's own rows are read.
 	rows, err := s.reader.QueryContext(ctx, `SELECT `+recordColumns+` FROM accounts WHERE name_key IN
 		(SELECT name_key FROM accounts`+rankOrder+` LIMIT $1 OFFSET $2)`+rankOrder, limit+1, offset)
@@ -41,16 +42,17 @@ func (s *Store) Leaderboard(ctx context.Context, offset, limit int) (page proto.
 }
 
 // Record returns a page that holds only the account with that name's key, or nothing.
-func (s *Store) Record(ctx context.Context, key string) (page proto.Leaderboard, err error) {
+func (s *Store) Record(ctx context.Context, key string) (page bus.RecordPage, err error) {
 	// Each count is one range of the index.
 	var record proto.PlayerRecord
 	err = s.reader.QueryRowContext(ctx, `SELECT `+recordColumns+`, player, 1 +
 		(SELECT count(*) FROM accounts b WHERE b.kills > a.kills) +
 		(SELECT count(*) FROM accounts b WHERE b.kills = a.kills AND b.deaths < a.deaths) +
 		(SELECT count(*) FROM accounts b WHERE b.kills = a.kills AND b.deaths = a.deaths AND b.name_key < a.name_key)
-		FROM accounts a WHERE name_key = $1`, key).Scan(append(recordFields(&record), &record.Player, &record.Rank)...)
+		FROM accounts a WHERE name_key = $1`, key).Scan(append(recordFields(&record), &page.Player, &record.Rank)...)
 	if errors.Is(err, sql.ErrNoRows) {
 		return page, nil
 	}
-	return proto.Leaderboard{Players: []proto.PlayerRecord{record}}, err
+	page.Players = []proto.PlayerRecord{record}
+	return page, err
 }
