@@ -1,4 +1,4 @@
-# Everything but `lint` needs only Go and make. With Node.js, `test` and `bench` do more.
+# Everything but `lint` and `dist` needs only Go and make. With Node.js, `test` and `bench` do more.
 
 PROGRAM := bin/gopherwar$(shell go env GOEXE)
 LINTER_VERSION := v2.15.0
@@ -11,18 +11,25 @@ TESTFLAGS ?=
 FAULTS ?= 200
 SEED ?= 1
 FUZZTIME ?= 1m
+TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: run build test lint chaos fuzz bench clean
+# Only the race detector needs cgo. Without it, `build` and `test` share what they compile.
+export CGO_ENABLED := $(if $(findstring -race,$(TESTFLAGS)),1,0)
+# --version names the commit wherever git can tell it.
+HAS_GIT = $(shell git rev-parse HEAD >/dev/null 2>&1 && echo true || echo false)
+
+.PHONY: run build test lint dist chaos fuzz bench clean
 
 run: build
 	@exec $(PROGRAM) $(ARGS)
 
 build:
 	@echo "Building $(PROGRAM); the first build downloads modules and can take a few minutes."
-	@CGO_ENABLED=0 go build -o $(PROGRAM) ./cmd/gopherwar
+	@go build -buildvcs=$(HAS_GIT) -o $(PROGRAM) ./cmd/gopherwar
 
 # -count=1, because Go's test cache does not see the program that some tests build and start.
 test:
+	@echo "Building and running the tests; the first time takes a few minutes more."
 	go test -count=1 $(TESTFLAGS) ./...
 	@if command -v npm >/dev/null 2>&1; then \
 		$(MAKE) --no-print-directory web/node_modules && cd web && npm test; \
@@ -33,6 +40,10 @@ test:
 lint: $(LINTER) web/node_modules
 	$(LINTER) run
 	cd web && npm run lint
+	shellcheck $$(git grep -l '^#!/bin/sh' -- ':!*.md')
+
+dist:
+	@cmd/internal/dist/build $(TARGETS)
 
 chaos:
 	go test -count=1 -timeout=60m -v -run='^TestChaos' ./cmd/internal/processtest -faults=$(FAULTS) -seed=$(SEED)
