@@ -18,14 +18,7 @@ type Settings struct {
 	PlainPerSecond int  `json:"plainPerSecond" toml:"plainPerSecond"`
 }
 
-// DefaultSettingsOf returns the settings of a room that the config file does not mention: rooms 3 and 4 have skills.
-func DefaultSettingsOf(room proto.ServerID) Settings {
-	s := DefaultSettings()
-	s.Skills = room == 3 || room == 4
-	return s
-}
-
-// DefaultSettings returns the defaults that all rooms share, with no skills.
+// DefaultSettings returns the settings of a room without skills. Each range and meaning is in [Settings.Settings].
 func DefaultSettings() Settings {
 	return Settings{
 		Rules: proto.DefaultRules(), SkillRules: proto.DefaultSkillRules(),

@@ -15,7 +15,6 @@ import (
 
 	"github.com/gopherwar/gopherwar/gmsvr/internal/bustest"
 	"github.com/gopherwar/gopherwar/gmsvr/save/internal/store"
-	"github.com/gopherwar/gopherwar/gmsvr/save/pgtest"
 	"github.com/gopherwar/gopherwar/proto"
 	"github.com/gopherwar/gopherwar/proto/bus"
 	"github.com/gopherwar/gopherwar/proto/client"
@@ -150,7 +149,7 @@ func TestCommitsWithoutTheirDatabaseAreRefused(t *testing.T) {
 
 func TestServersThatStartTogetherMigrateOnce(t *testing.T) {
 	t.Parallel()
-	url := pgtest.URL(t)
+	url := string(postgresDatabase(t))
 	var all sync.WaitGroup
 	for range 3 {
 		all.Go(func() {
@@ -177,7 +176,7 @@ func TestAWrongURLIsRefusedWithoutItsPassword(t *testing.T) {
 			t.Errorf("the password shows: %v, %v", err, database)
 		}
 	}
-	wantError(t, Database(strings.Replace(pgtest.URL(t), "gopherwar_test_", "missing_", 1)).Check(t.Context()), "does not exist", "correct the URL")
+	wantError(t, Database(strings.Replace(string(postgresDatabase(t)), "gopherwar_test_", "missing_", 1)).Check(t.Context()), "does not exist", "correct the URL")
 }
 
 func TestAServerWaitsForAFrozenDatabaseAndStillBeats(t *testing.T) {

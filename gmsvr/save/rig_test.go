@@ -2,10 +2,14 @@ package save
 
 import (
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"errors"
 	"log/slog"
+	"net/url"
+	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -15,7 +19,6 @@ import (
 
 	"github.com/gopherwar/gopherwar/gmsvr/internal/bustest"
 	"github.com/gopherwar/gopherwar/gmsvr/save/internal/store"
-	"github.com/gopherwar/gopherwar/gmsvr/save/pgtest"
 	"github.com/gopherwar/gopherwar/proto"
 	"github.com/gopherwar/gopherwar/proto/bus"
 	"github.com/gopherwar/gopherwar/proto/client"
@@ -43,9 +46,26 @@ func check(t testing.TB, err error) {
 
 func sqliteFile(t testing.TB) Database { return Database(filepath.Join(t.TempDir(), "save.db")) }
 
+// postgresDatabase is an empty one on the server that .ci/postgres starts. CI must not pass without it.
+func postgresDatabase(t testing.TB) Database {
+	t.Helper()
+	server := Database(os.Getenv("GOPHERWAR_TEST_POSTGRES"))
+	if server == "" && os.Getenv("CI") != "true" {
+		t.Skip("it needs PostgreSQL; run it under .ci/postgres")
+	}
+	u, err := url.Parse(string(server))
+	if err != nil || !store.IsPostgres(string(server)) {
+		t.Fatal("GOPHERWAR_TEST_POSTGRES must be the URL of a PostgreSQL server whose user may create databases")
+	}
+	u.Path = "gopherwar_test_" + strings.ToLower(rand.Text())
+	server.exec(t, "CREATE DATABASE "+u.Path)
+	t.Cleanup(func() { server.exec(t, "DROP DATABASE "+u.Path+" WITH (FORCE)") })
+	return Database(u.String())
+}
+
 var databases = map[string]func(testing.TB) Database{
 	"SQLite":     sqliteFile,
-	"PostgreSQL": func(t testing.TB) Database { return Database(pgtest.URL(t)) },
+	"PostgreSQL": postgresDatabase,
 }
 
 // onEach runs a test on an empty database of each kind.

@@ -17,7 +17,6 @@ import (
 
 	"github.com/gopherwar/gopherwar/cmd/internal/bots"
 	"github.com/gopherwar/gopherwar/cmd/internal/testserver"
-	"github.com/gopherwar/gopherwar/gmsvr/save/pgtest"
 	"github.com/gopherwar/gopherwar/proto"
 	"github.com/gopherwar/gopherwar/proto/client"
 )
@@ -106,7 +105,7 @@ func TestClusterLosesNobodyAndCountsEveryKillOnce(t *testing.T) {
 	t.Parallel()
 	const botRoom, botCount = 3, 4
 	s, began := newSite(t), time.Now()
-	s.set("DB", pgtest.URL(t), "NATS_CA", s.cert, "LINK_CA", s.cert, "LINK_CERT", s.cert, "LINK_KEY", s.key)
+	s.set("DB", testserver.Postgres(t), "NATS_CA", s.cert, "LINK_CA", s.cert, "LINK_CERT", s.cert, "LINK_KEY", s.key)
 	nodes := startNATSCluster(t, s.natsTLS(false)+fmt.Sprintf("authorization {user: gopher, password: %q, timeout: 10}", natsPassword))
 	var urls []string
 	for _, node := range nodes {

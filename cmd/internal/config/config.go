@@ -71,7 +71,7 @@ func (c Config) Room(id proto.ServerID) gmsvr.Settings {
 func (c Config) inherited(id proto.ServerID) gmsvr.Settings {
 	settings := c.Rules
 	if !c.skillsSet {
-		settings.Skills = gmsvr.DefaultSettingsOf(id).Skills
+		settings.Skills = id == 3 || id == 4
 	}
 	return settings
 }

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/gopherwar/gopherwar/cmd/internal/testserver"
-	"github.com/gopherwar/gopherwar/gmsvr/save/pgtest"
 	"github.com/gopherwar/gopherwar/proto"
 	"github.com/gopherwar/gopherwar/proto/client"
 )
@@ -17,7 +16,7 @@ func TestRecordsAndLoginsSurviveAKillOfEverything(t *testing.T) {
 			t.Parallel()
 			flags := []string{"--data", t.TempDir()}
 			if database == "PostgreSQL" {
-				flags = append(flags, "--db", pgtest.URL(t))
+				flags = append(flags, "--db", testserver.Postgres(t))
 			}
 			s := start(t, flags...)
 			ann := register(t, s, "Ann").join(1, "")
@@ -78,7 +77,7 @@ func TestPartsByHandFindEachOtherInAnyOrder(t *testing.T) {
 		return testserver.Launch(t, append(args, "--data", data, "--config", config)...)
 	}
 	link := launch("gmsvr", "--id", "1", "--link", "0").WaitLog(`on (\S+)\. Ctrl-C`)[1]
-	s := testserver.Ready(launch("relaysvr", "--room", "1="+link, "--http", "127.0.0.1:0", "--tcp", "127.0.0.1:0"))
+	s := testserver.Ready(launch("relaysvr", "--route", "1="+link, "--http", "127.0.0.1:0", "--tcp", "127.0.0.1:0"))
 	testserver.Until(t, "the room", func() bool {
 		var list proto.RoomList
 		getJSON(t, s.URL+"/api/rooms", &list)
