@@ -59,6 +59,9 @@ func (r *room) trySeat(s *session, join link.Join) error {
 	if join.Vouched || seat.Revoked {
 		r.identify(seat, join.Identity)
 	}
+	if g := seat.gopher; request.Name != "" && !g.Account && !seat.Playing {
+		g.Name = proto.CleanName(request.Name)
+	}
 	r.occupy(seat, s, join.Address)
 	r.welcome(s, asked, resumed)
 	return nil

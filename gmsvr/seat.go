@@ -55,9 +55,14 @@ func (t *seating) release(s *seat) {
 	}
 }
 
+// onlyWatched reports whether the seat is that of a guest who has never spawned.
+func (s *seat) onlyWatched() bool {
+	return s.gopher.Life == 0 && s.gopher.Deaths == 0 && !s.gopher.Account
+}
+
 // leastMissed returns the held seat to give up first, so that whoever floods the room with seats loses only its own.
 func (t *seating) leastMissed() *seat {
-	if at := slices.IndexFunc(t.held, func(s *seat) bool { return s.gopher.Name == "" }); at >= 0 {
+	if at := slices.IndexFunc(t.held, (*seat).onlyWatched); at >= 0 {
 		return t.held[at]
 	}
 	counts := map[string]int{}

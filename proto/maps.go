@@ -9,6 +9,8 @@ type Join struct {
 	Version int `json:"version,omitempty"`
 	// Resume is the token of an earlier welcome, whose seat the client wants back.
 	Resume string `json:"resume,omitempty"`
+	// Name is what a guest is called in chat and in lists while it watches, and at a spawn that names none.
+	Name string `json:"name,omitempty"`
 }
 
 // DecodeJoin reads the body of a join. A later version is no error: the welcome says which one the room speaks.

@@ -114,6 +114,8 @@ type Muted struct {
 type Named struct {
 	Player string `json:"player"`
 	Name   string `json:"name"`
+	// Account says that the name is an account's, which no guest can show.
+	Account bool `json:"account,omitempty"`
 }
 
 // Where asks for the online players with exactly this name, in either letter case.
@@ -202,6 +204,8 @@ type Member struct {
 	Room ServerID `json:"room"`
 	// Away says that it is not online. It stays a member for a while.
 	Away bool `json:"away,omitempty"`
+	// Account is as in Named.
+	Account bool `json:"account,omitempty"`
 }
 
 // Invited is an invitation. It replaces an earlier one from the same player.
@@ -210,6 +214,8 @@ type Invited struct {
 	Name string `json:"name"`
 	// Seconds is the time left. Count it down: a zone server that restarts forgets invitations without a word.
 	Seconds int `json:"seconds"`
+	// Account is as in Named.
+	Account bool `json:"account,omitempty"`
 }
 
 // NoticeEvent is what a Notice reports.

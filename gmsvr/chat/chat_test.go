@@ -208,7 +208,7 @@ func TestMutes(t *testing.T) {
 	s.settle()
 	s.Do("Ann", room("4"))
 	s.Do("Bob", client.Mutes())
-	if got := fmt.Sprint(socialtest.Last[proto.Muted](s.Stage, "Bob", proto.TypeMuted)); got != "{[{Ann Ann}]}" {
+	if got := fmt.Sprint(socialtest.Last[proto.Muted](s.Stage, "Bob", proto.TypeMuted)); got != "{[{Ann Ann true}]}" {
 		t.Errorf("after both logins the list is %s", got)
 	}
 	s.Do("Bob", client.Unmute("Ann"))
@@ -241,7 +241,7 @@ func TestAnotherAccountIsNoWayOutOfAMute(t *testing.T) {
 	s.Login("Ann", "Alt")
 	s.settle()
 	s.Do("bob", client.Mutes())
-	if got := fmt.Sprint(socialtest.Last[proto.Muted](s.Stage, "bob", proto.TypeMuted)); got != "{[{Ann Ann} {Alt Alt}]}" {
+	if got := fmt.Sprint(socialtest.Last[proto.Muted](s.Stage, "bob", proto.TypeMuted)); got != "{[{Ann Ann true} {Alt Alt true}]}" {
 		t.Errorf("the list is %s", got)
 	}
 }

@@ -147,7 +147,7 @@ func (s *server) mute(r *social.Request, now time.Time) ([]byte, error) {
 	case r.Type == proto.TypeMute && !s.mutes.hasSpaceFor(listener):
 		return nil, proto.Errorf(proto.CodeRefused, "the chat server holds the mutes of %d players already; try again later", maxLists)
 	case r.Type == proto.TypeMute:
-		s.mutes.set(listener, with(list, proto.Named{Player: mute.Player, Name: s.host.Presence.Find(mute.Player).Status().Name}))
+		s.mutes.set(listener, with(list, s.host.Presence.Find(mute.Player).Status().Named(mute.Player)))
 	}
 	s.mutes.shelf.Save()
 	return proto.MapPacket(proto.TypeMuted, proto.Muted{Players: append([]proto.Named{}, s.mutes.lists[listener]...)}).Append(nil), nil

@@ -71,7 +71,7 @@ func (s *server) Follow(_ bus.Roster, changes []social.Change, now time.Time) {
 	for _, c := range changes {
 		if c.Former != "" {
 			s.lines.Rename(c.Former, c.Player)
-			s.mutes.rename(c.Former, proto.Named{Player: c.Player, Name: c.After.Name}, c.FormerGuest)
+			s.mutes.rename(c.Former, c.After.Named(c.Player), c.FormerGuest)
 		}
 		s.host.Deliver(s.recount(s.history.follow(c, now), c.Player), c.Player)
 	}

@@ -58,7 +58,7 @@ func (s *server) followLogins(roster bus.Roster, changes []social.Change) {
 // member returns the player as a party shows it.
 func (s *server) member(player string) proto.Member {
 	status := s.host.Presence.Find(player).Status()
-	return proto.Member{Player: player, Name: status.Name, Room: status.Room, Away: !status.Online}
+	return proto.Member{Player: player, Name: status.Name, Room: status.Room, Away: !status.Online, Account: status.Account}
 }
 
 // corrections are the parties that rooms have wrong.

@@ -19,7 +19,7 @@ type invitation struct {
 
 func (i invitation) packet(now time.Time) proto.Packet {
 	seconds := int(math.Ceil(i.expires.Sub(now).Seconds()))
-	return proto.MapPacket(proto.TypeInvited, proto.Invited{From: i.from.Player, Name: i.from.Name, Seconds: seconds})
+	return proto.MapPacket(proto.TypeInvited, proto.Invited{From: i.from.Player, Name: i.from.Name, Seconds: seconds, Account: i.from.Account})
 }
 
 var errNoInvitation = proto.Errorf(proto.CodeNoInvitation, "no invitation from that player waits for you; it may have expired, so ask for another")

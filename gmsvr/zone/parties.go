@@ -73,7 +73,9 @@ func (ps *parties) notify(to string, event proto.NoticeEvent, about proto.Named)
 	ps.news.letters = append(ps.news.letters, letter{to, proto.MapPacket(proto.TypeNotice, notice)})
 }
 
-func named(m proto.Member) proto.Named { return proto.Named{Player: m.Player, Name: m.Name} }
+func named(m proto.Member) proto.Named {
+	return proto.Named{Player: m.Player, Name: m.Name, Account: m.Account}
+}
 
 // idOf returns the id of the player's party, which is empty for none.
 func (ps *parties) idOf(player string) string {
@@ -175,7 +177,7 @@ func (ps *parties) see(m proto.Member, deadline time.Time) {
 	}
 	known := &p.Members[p.index(m.Player)]
 	if delete(ps.seatless, m.Player); m.Room == 0 {
-		m.Name, ps.seatless[m.Player] = known.Name, deadline
+		m.Name, m.Account, ps.seatless[m.Player] = known.Name, known.Account, deadline
 	}
 	if m != *known {
 		*known = m
@@ -241,7 +243,7 @@ func (ps *parties) restore(records map[string]record, deadline time.Time) {
 		p := &party{id, proto.Party{Leader: records[id].Leader}}
 		for _, m := range records[id].Members {
 			if ps.byPlayer[m.Player] == nil && len(p.Members) < proto.MaxParty {
-				p.Members = append(p.Members, proto.Member{Player: m.Player, Name: m.Name, Away: true})
+				p.Members = append(p.Members, proto.Member{Player: m.Player, Name: m.Name, Account: m.Account, Away: true})
 				ps.byID[id], ps.byPlayer[m.Player], ps.seatless[m.Player] = p, p, deadline
 			}
 		}

@@ -31,7 +31,7 @@ func (s *Seat) Online() bool { return s != nil && !s.Held }
 
 // Named returns the player under the name that others see.
 func (s *Seat) Named() proto.Named {
-	return proto.Named{Player: s.Player, Name: cmp.Or(s.Name, "guest")}
+	return proto.Named{Player: s.Player, Name: cmp.Or(s.Name, "guest"), Account: s.Account}
 }
 
 // Status is what matters of a player beyond its place. The zero value is a player without a seat.
@@ -48,6 +48,11 @@ func (s *Seat) Status() Status {
 		return Status{}
 	}
 	return Status{Room: s.Room, Name: s.Named().Name, Online: !s.Held, Bot: s.Bot, Account: s.Account}
+}
+
+// Named returns the player who has this Status.
+func (s Status) Named(player string) proto.Named {
+	return proto.Named{Player: player, Name: s.Name, Account: s.Account}
 }
 
 // Change is a player's new Status.
