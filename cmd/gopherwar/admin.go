@@ -10,7 +10,7 @@ import (
 
 	"github.com/gopherwar/gopherwar/cmd/internal/admin"
 	"github.com/gopherwar/gopherwar/cmd/internal/admin/bans"
-	"github.com/gopherwar/gopherwar/cmd/internal/admin/reload"
+	"github.com/gopherwar/gopherwar/cmd/internal/admin/parts"
 	"github.com/gopherwar/gopherwar/cmd/internal/config"
 	"github.com/gopherwar/gopherwar/cmd/internal/listen"
 	"github.com/gopherwar/gopherwar/cmd/internal/supervisor"
@@ -89,11 +89,6 @@ func (p *part) operate(keeper *bans.Keeper) error {
 	return nil
 }
 
-// serveReload has a part that runs by hand say which settings of its table need a restart.
-func (p *part) serveReload(file config.Config, table string) {
-	reload.Serve(p.node, reload.Config{File: p.flags.Config, Loaded: file, Uses: func(section string) bool { return section == table }})
-}
-
 // operate lets operators reach the supervisor, and through it all its children.
 func (c *serveCmd) operate(s *supervisor.Supervisor, port *listen.Port, shared partSetup, file config.Config,
 	links map[proto.ServerID]linkSetup, log *slog.Logger,
@@ -104,7 +99,7 @@ func (c *serveCmd) operate(s *supervisor.Supervisor, port *listen.Port, shared p
 		}
 		return children
 	}})
-	reload.Serve(node, reload.Config{
+	parts.ServeReload(node, parts.Reload{
 		File: c.Config, Loaded: file, Uses: func(string) bool { return true }, Rooms: slices.Sorted(maps.Keys(links)),
 		Apply: func(id proto.ServerID, settings gmsvr.Settings) {
 			s.SetSetup(roomName(id), shared.with(roomSetup{settings, links[id]}))

@@ -45,7 +45,7 @@ func (c *busCmd) Run(ctx context.Context) error {
 		return runSupervisedBus(ctx, output)
 	}
 
-	host, port, err := listen.Split(c.Listen, linkHost)
+	host, port, err := listen.Split(c.Listen, loopback)
 	if err != nil {
 		return fmt.Errorf("--listen: %w", err)
 	}
@@ -64,7 +64,7 @@ func (c *busCmd) Run(ctx context.Context) error {
 	defer running.Close()
 	addr := running.Addr().String()
 	if running.Addr().IP.IsUnspecified() {
-		addr = net.JoinHostPort(linkHost, strconv.Itoa(running.Addr().Port))
+		addr = net.JoinHostPort(loopback, strconv.Itoa(running.Addr().Port))
 	}
 	if err := os.WriteFile(busAddressFile(c.Data), []byte(addr+"\n"), 0o600); err != nil {
 		return err

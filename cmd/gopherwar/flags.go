@@ -4,12 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"os"
 	"os/signal"
 	"syscall"
 
 	"github.com/gopherwar/gopherwar/cmd/internal/folderlock"
 	"github.com/gopherwar/gopherwar/cmd/internal/logs"
+	"github.com/gopherwar/gopherwar/cmd/internal/secret"
 	"github.com/gopherwar/gopherwar/gmsvr/save"
 )
 
@@ -80,4 +82,29 @@ func (f *serverFlags) openLog(process string) *logs.Queue {
 	// A server outlives the reader of its log: Ctrl-C ends the tee of `gopherwar | tee` first.
 	signal.Ignore(syscall.SIGPIPE)
 	return f.style().Queue(os.Stderr, process)
+}
+
+func (f *serverFlags) findSecret(log *slog.Logger) (string, error) {
+	found, source, err := secret.Find(f.SecretFile, f.Data)
+	if err == nil {
+		log.Info("links use the secret", "from", source)
+	}
+	return found, err
+}
+
+// memberFlags are those of a part that uses the bus.
+type memberFlags struct {
+	partFlags
+	natsFlags
+}
+
+func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
+
+// guardPort refuses a port for other machines unless a person chose the secret, since they cannot know one that is made up here.
+func guardPort(flag, host, secretFile string) error {
+	if isLoopback(host) || secret.Given(secretFile) {
+		return nil
+	}
+	return fmt.Errorf("%s reaches beyond this machine, so it needs a secret; make one with `openssl rand -hex 16 > secret`, "+
+		"and give it to every process with --secret-file or %s", flag, secret.Variable)
 }

@@ -67,7 +67,7 @@ func (f *frontFlags) open(file config.Config, log *slog.Logger) (*front, error) 
 		return nil, fmt.Errorf("--drain is %v, but must be from 0s to %v", f.Drain, maxDrain)
 	}
 	var err error
-	if opened.LinkCA, err = readAuthorities("--link-ca", f.LinkCA); err != nil {
+	if opened.LinkCA, err = certificate.Authorities("--link-ca", f.LinkCA); err != nil {
 		return nil, err
 	}
 	for _, text := range f.Origin {
@@ -94,7 +94,7 @@ func (f *frontFlags) open(file config.Config, log *slog.Logger) (*front, error) 
 }
 
 func (o *front) readCertificate(certFile, keyFile string, log *slog.Logger) error {
-	pair, err := readPair("--tls", certFile, keyFile)
+	pair, err := certificate.FromFlags("--tls", certFile, keyFile)
 	if pair == nil {
 		return err
 	}

@@ -8,10 +8,10 @@ import (
 	"io"
 	"net"
 	"os"
+	"strconv"
 	"time"
 
 	"github.com/gopherwar/gopherwar/cmd/internal/admin/parts"
-	"github.com/gopherwar/gopherwar/cmd/internal/admin/reload"
 	"github.com/gopherwar/gopherwar/cmd/internal/cluster"
 	"github.com/gopherwar/gopherwar/cmd/internal/config"
 	"github.com/gopherwar/gopherwar/gmsvr"
@@ -77,7 +77,7 @@ func (c *gmsvrCmd) Run(ctx context.Context) error {
 	}
 	defer part.close()
 	operated := parts.NewRoom(part.node, id, setup.Settings)
-	reload.Serve(part.node, reload.Config{
+	parts.ServeReload(part.node, parts.Reload{
 		File: c.Config, Loaded: file, Rooms: []proto.ServerID{id}, Apply: func(_ proto.ServerID, settings gmsvr.Settings) { operated.Set(settings) },
 	})
 	return part.runRoom(ctx, gmsvr.Config{ID: id}, setup, operated, func(addr net.Addr) {
@@ -148,3 +148,5 @@ func (p *part) restoreWait(term cluster.Term) time.Duration {
 	}
 	return gmsvr.DefaultRestoreWait
 }
+
+func roomName(id proto.ServerID) string { return "gmsvr" + strconv.Itoa(int(id)) }

@@ -2,8 +2,6 @@ package main
 
 import (
 	"cmp"
-	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"math"
@@ -14,12 +12,12 @@ import (
 
 	"github.com/gopherwar/gopherwar/cmd/internal/certificate"
 	"github.com/gopherwar/gopherwar/cmd/internal/listen"
-	"github.com/gopherwar/gopherwar/cmd/internal/secret"
 	"github.com/gopherwar/gopherwar/proto"
 )
 
 const (
-	linkHost = "127.0.0.1"
+	// loopback is the host of a link, a bus or an admin address that names only a port.
+	loopback = "127.0.0.1"
 	// linkPortBase plus a room's id is its port, so that parts run by hand find each other with no flags.
 	linkPortBase = 4100
 )
@@ -65,7 +63,7 @@ func (f *roomLinkFlags) linkAt(addr, secretFile string, clustered bool) (link li
 	case clustered && (link.Host == "" || notNumber == nil || net.ParseIP(link.Host).IsUnspecified()):
 		return link, errors.New("relays need a host to dial; give this machine's address in --link HOST:PORT, or with --advertise HOST")
 	}
-	link.TLS, err = readPair("--link", f.LinkCert, f.LinkKey)
+	link.TLS, err = certificate.FromFlags("--link", f.LinkCert, f.LinkKey)
 	return link, err
 }
 
@@ -82,45 +80,6 @@ func listenForLinks(addr string) (net.Listener, error) {
 	return port.Listeners[0], nil
 }
 
-func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
-
-// guardPort refuses a port for other machines unless a person chose the secret, since they cannot know one that is made up here.
-func guardPort(flag, host, secretFile string) error {
-	if isLoopback(host) || secret.Given(secretFile) {
-		return nil
-	}
-	return fmt.Errorf("%s reaches beyond this machine, so it needs a secret; make one with `openssl rand -hex 16 > secret`, "+
-		"and give it to every process with --secret-file or %s", flag, secret.Variable)
-}
-
-// readPair reads and checks the files of PREFIX-cert and PREFIX-key. It returns nil if neither is given.
-func readPair(prefix, certFile, keyFile string) (*certificate.Pair, error) {
-	flags := prefix + "-cert and " + prefix + "-key"
-	switch {
-	case certFile == "" && keyFile == "":
-		return nil, nil
-	case certFile == "" || keyFile == "":
-		return nil, errors.New(flags + " go together; give both or neither")
-	}
-	pair, err := certificate.Read(certFile, keyFile)
-	if err != nil {
-		return nil, fmt.Errorf("%s must name files that can be read: %w", flags, err)
-	}
-	if _, err := pair.Parse(); err != nil {
-		return nil, fmt.Errorf("%s: %w", flags, err)
-	}
-	return &pair, nil
-}
-
-// trusting returns nil for no certificates.
-func trusting(authorities []byte) *tls.Config {
-	roots := x509.NewCertPool()
-	if !roots.AppendCertsFromPEM(authorities) {
-		return nil
-	}
-	return &tls.Config{MinVersion: tls.VersionTLS12, RootCAs: roots}
-}
-
 // linkAddress completes what a person gave as a room's address: nothing, a port, or a host and a port.
 func linkAddress(id proto.ServerID, given string) (string, error) {
 	if given == "" {
@@ -130,9 +89,9 @@ func linkAddress(id proto.ServerID, given string) (string, error) {
 		}
 		given = strconv.Itoa(port)
 	}
-	host, port, err := listen.Split(given, linkHost)
+	host, port, err := listen.Split(given, loopback)
 	if host == "localhost" { // a room has one listener
-		host = linkHost
+		host = loopback
 	}
 	return net.JoinHostPort(host, strconv.Itoa(port)), err
 }

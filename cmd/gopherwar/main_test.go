@@ -50,19 +50,19 @@ func TestRelayAndRoomsAgreeOnAddresses(t *testing.T) {
 		want  rooms
 	}{
 		{relaysvrCmd{}, rooms{1: "127.0.0.1:4101", 2: "127.0.0.1:4102", 3: "127.0.0.1:4103", 4: "127.0.0.1:4104"}},
-		{relaysvrCmd{Room: []string{"7=rooms.example:9", "8=9000"}}, rooms{7: "rooms.example:9", 8: "127.0.0.1:9000"}},
-		{relaysvrCmd{Rooms: new(2), Room: []string{"2=[::1]:9"}}, rooms{1: "127.0.0.1:4101", 2: "[::1]:9"}},
+		{relaysvrCmd{Route: []string{"7=rooms.example:9", "8=9000"}}, rooms{7: "rooms.example:9", 8: "127.0.0.1:9000"}},
+		{relaysvrCmd{Rooms: new(2), Route: []string{"2=[::1]:9"}}, rooms{1: "127.0.0.1:4101", 2: "[::1]:9"}},
 		{relaysvrCmd{memberFlags: clustered}, rooms{}},
-		{relaysvrCmd{Rooms: new(2), Room: []string{"2=9"}, memberFlags: clustered}, rooms{1: "", 2: "127.0.0.1:9"}},
+		{relaysvrCmd{Rooms: new(2), Route: []string{"2=9"}, memberFlags: clustered}, rooms{1: "", 2: "127.0.0.1:9"}},
 		{relaysvrCmd{Rooms: new(0)}, nil},
-		{relaysvrCmd{Room: []string{"2="}}, nil},
-		{relaysvrCmd{Room: []string{"2=host"}}, nil},
-		{relaysvrCmd{Room: []string{"host:9"}}, nil},
-		{relaysvrCmd{Room: []string{"2=8", "2=9"}}, nil},
+		{relaysvrCmd{Route: []string{"2="}}, nil},
+		{relaysvrCmd{Route: []string{"2=host"}}, nil},
+		{relaysvrCmd{Route: []string{"host:9"}}, nil},
+		{relaysvrCmd{Route: []string{"2=8", "2=9"}}, nil},
 	} {
 		got, err := c.flags.roomAddresses()
-		if !maps.Equal(got, c.want) || c.want == nil && !strings.Contains(fmt.Sprint(err), "--room") {
-			t.Errorf("--room %q: got %v, %v", c.flags.Room, got, err)
+		if !maps.Equal(got, c.want) || c.want == nil && !regexp.MustCompile(`^--(rooms|route) `).MatchString(fmt.Sprint(err)) {
+			t.Errorf("--route %q: got %v, %v", c.flags.Route, got, err)
 		}
 	}
 }

@@ -5,20 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
-	"net/http"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/gopherwar/gopherwar/cmd/internal/admin/bans"
 	"github.com/gopherwar/gopherwar/cmd/internal/admin/parts"
-	"github.com/gopherwar/gopherwar/cmd/internal/admin/reload"
-	"github.com/gopherwar/gopherwar/cmd/internal/bots"
 	"github.com/gopherwar/gopherwar/cmd/internal/config"
 	"github.com/gopherwar/gopherwar/cmd/internal/listen"
-	"github.com/gopherwar/gopherwar/cmd/internal/site"
-	"github.com/gopherwar/gopherwar/gmsvr/save"
 	"github.com/gopherwar/gopherwar/proto"
 	"github.com/gopherwar/gopherwar/relaysvr"
 )
@@ -27,8 +19,8 @@ const relayName = "relaysvr"
 
 type relaysvrCmd struct {
 	frontFlags
-	Rooms *int     `placeholder:"N" help:"Route to rooms 1 to N at their default addresses (default: ${rooms}, or none with --room or --nats)."`
-	Room  []string `placeholder:"N=ADDR" help:"Route to room N at this address, which is its --link."`
+	Rooms *int     `placeholder:"N" help:"Route to rooms 1 to N at their default addresses (default: ${rooms}, or none with --route or --nats)."`
+	Route []string `placeholder:"N=ADDR" help:"Route to room N at this address, which is its --link."`
 	memberFlags
 }
 
@@ -47,7 +39,7 @@ Examples:
 
 	gopherwar relaysvr
 	gopherwar relaysvr --rooms 2 --lan
-	gopherwar relaysvr --room 1=10.0.0.7:4101 --room 2=10.0.0.8:4102 --secret-file secret
+	gopherwar relaysvr --route 1=10.0.0.7:4101 --route 2=10.0.0.8:4102 --secret-file secret
 	gopherwar relaysvr --lan --nats nats://10.0.0.7:4222 --secret-file secret --drain 30s`
 }
 
@@ -86,7 +78,7 @@ func (c *relaysvrCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	part.serveReload(file, reload.RelaySection)
+	part.serveReload(file, parts.RelaySection)
 	if err := part.operate(parts.Relay(part.node, relay.Server, part.data, ctx.Done())); err != nil {
 		return err
 	}
@@ -107,7 +99,7 @@ func (c *relaysvrCmd) roomAddresses() (rooms map[proto.ServerID]string, err erro
 	switch {
 	case c.Rooms != nil:
 		rooms, err = firstRooms(*c.Rooms)
-	case len(c.Room) == 0 && c.NATS == "":
+	case len(c.Route) == 0 && c.NATS == "":
 		rooms, err = firstRooms(defaultRooms)
 	default:
 		rooms = map[proto.ServerID]string{}
@@ -115,17 +107,17 @@ func (c *relaysvrCmd) roomAddresses() (rooms map[proto.ServerID]string, err erro
 	if err != nil {
 		return nil, err
 	}
-	for _, flag := range c.Room {
+	for _, flag := range c.Route {
 		number, addr, _ := strings.Cut(flag, "=")
 		id, err := config.ParseRoom(number)
 		if err == nil && addr == "" {
 			err = errors.New("the address is missing")
 		}
 		if err != nil {
-			return nil, fmt.Errorf("--room %s: %w; write it like --room 2=10.0.0.7:4102", flag, err)
+			return nil, fmt.Errorf("--route %s: %w; write it like --route 2=10.0.0.7:4102", flag, err)
 		}
 		if rooms[id] != "" {
-			return nil, fmt.Errorf("--room names room %d twice; a room has one address", id)
+			return nil, fmt.Errorf("--route names room %d twice; a room has one address", id)
 		}
 		rooms[id] = addr
 	}
@@ -134,7 +126,7 @@ func (c *relaysvrCmd) roomAddresses() (rooms map[proto.ServerID]string, err erro
 			continue
 		}
 		if rooms[id], err = linkAddress(id, given); err != nil {
-			return nil, fmt.Errorf("--room %d: %w", id, err)
+			return nil, fmt.Errorf("--route %d: %w", id, err)
 		}
 	}
 	return rooms, nil
@@ -184,66 +176,4 @@ func runSupervisedRelay(ctx context.Context, output io.Writer) error {
 		}
 	}()
 	return relay.run(ctx)
-}
-
-// relay is the relay with the pages and bots that it serves.
-type relay struct {
-	*relaysvr.Server
-	summoner *bots.Summoner
-}
-
-// newRelay completes a config that already has its listeners, rooms and log.
-func newRelay(front frontSetup, base relaysvr.Config) (*relay, error) {
-	routes, err := openSite(front.Folders, base.Log)
-	if err != nil {
-		return nil, err
-	}
-	if front.TLS != nil {
-		if base.TLS, err = front.TLS.Serve(base.Log); err != nil {
-			return nil, err
-		}
-	}
-	base.Site, base.Origins, base.Proxies, base.Limits, base.Portable = routes, front.Origins, front.Proxies, front.Limits, front.Portable
-	base.Drain, base.LinkTLS = front.Drain, trusting(front.LinkCA)
-	server, err := relaysvr.New(base)
-	if err != nil {
-		return nil, err
-	}
-	summoner := bots.NewSummoner(server.Dial, base.Log)
-	routes.Handle("POST /api/rooms/{room}/bots", summoner)
-	save.Route(routes, base.Bus)
-	return &relay{server, summoner}, nil
-}
-
-// openSite does without folders that have gone bad since they were checked, so that they cannot stop a restart.
-func openSite(folders site.Folders, log *slog.Logger) (*http.ServeMux, error) {
-	routes, err := site.New(folders)
-	if err != nil {
-		log.Warn("serving only the built-in page and pictures", "why", err)
-		return site.New(site.Folders{})
-	}
-	return routes, nil
-}
-
-func (r *relay) run(ctx context.Context) error {
-	defer r.summoner.Close()
-	return r.Run(ctx)
-}
-
-// awaitRooms reports whether the rooms were up before ctx ended.
-func (r *relay) awaitRooms(ctx context.Context, rooms map[proto.ServerID]string) bool {
-	awaited := func(room proto.RoomInfo) bool {
-		_, ours := rooms[room.ID]
-		return ours && !room.Up
-	}
-	for pause := 2 * time.Millisecond; ; pause = min(pause*5/4, time.Second) {
-		if !slices.ContainsFunc(r.Rooms().Rooms, awaited) {
-			return true
-		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return false
-		}
-	}
 }

@@ -1,15 +1,16 @@
-// Package certificate serves a TLS certificate from two files, and follows their renewal.
+// Package certificate reads the PEM files that flags name, and follows the renewal of those that a server shows.
 package certificate
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/tls"
-	"errors"
 	"fmt"
 	"log/slog"
-	"os"
 	"sync"
 	"time"
+
+	"github.com/gopherwar/gopherwar/cmd/internal/textfile"
 )
 
 // checkEvery keeps a flood of handshakes from becoming a flood of file reads.
@@ -21,18 +22,18 @@ type Pair struct {
 	Cert, Key         []byte
 }
 
-// Read reads the files, and does not look at what they hold.
-func Read(certFile, keyFile string) (Pair, error) {
-	cert, certErr := os.ReadFile(certFile)
-	key, keyErr := os.ReadFile(keyFile)
-	return Pair{certFile, keyFile, cert, key}, errors.Join(certErr, keyErr)
+// read does not look at what the files hold.
+func read(certFile, keyFile string) (Pair, error) {
+	cert, certErr := textfile.Read(certFile)
+	key, keyErr := textfile.Read(keyFile)
+	return Pair{certFile, keyFile, cert, key}, cmp.Or(certErr, keyErr)
 }
 
 // Parse checks that the pair is whole and belongs together.
 func (p Pair) Parse() (*tls.Certificate, error) {
 	// crypto/tls would skip a block that is cut short, and serve part of a chain.
 	if bytes.Count(p.Cert, []byte("-----BEGIN ")) != bytes.Count(p.Cert, []byte("-----END ")) {
-		return nil, fmt.Errorf("%s ends in the middle of a certificate", p.CertFile)
+		return nil, fmt.Errorf("%s ends in the middle of a certificate; copy the whole file", p.CertFile)
 	}
 	cert, err := tls.X509KeyPair(p.Cert, p.Key)
 	if err != nil {
@@ -71,7 +72,7 @@ func (r *renewer) current(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 }
 
 func (r *renewer) renewLocked() {
-	pair, err := Read(r.seen.CertFile, r.seen.KeyFile)
+	pair, err := read(r.seen.CertFile, r.seen.KeyFile)
 	if bytes.Equal(pair.Cert, r.seen.Cert) && bytes.Equal(pair.Key, r.seen.Key) {
 		return
 	}

@@ -17,7 +17,7 @@ func TestOnlyAWholePairReplacesTheOld(t *testing.T) {
 		newCert, newKey := testserver.Certificate(t, "new")
 		certFile := testserver.WriteFile(t, filepath.Join(t.TempDir(), "cert.pem"), oldCert)
 		keyFile := testserver.WriteFile(t, filepath.Join(t.TempDir(), "key.pem"), oldKey)
-		pair, err := Read(certFile, keyFile)
+		pair, err := read(certFile, keyFile)
 		if err != nil {
 			t.Fatal(err)
 		}

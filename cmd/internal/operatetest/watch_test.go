@@ -161,7 +161,7 @@ func TestARelayIsReadyWhileItHasARoomAndDoesNotDrain(t *testing.T) {
 	room := launchIn(t, o.dir, "gmsvr", "--id", "1", "--link", "0")
 	link := room.WaitLog(`links from relays on (\S+)\. `)[1]
 	room.Freeze()
-	relay := testserver.Ready(launchIn(t, o.dir, slices.Concat([]string{"relaysvr", "--room", "1=" + link, "--drain", "1h"}, frontFlags)...))
+	relay := testserver.Ready(launchIn(t, o.dir, slices.Concat([]string{"relaysvr", "--route", "1=" + link, "--drain", "1h"}, frontFlags)...))
 	awaitAnswer(t, relay.URL+"/readyz", http.StatusServiceUnavailable, "no room is up")
 	awaitAnswer(t, relay.URL+"/healthz", http.StatusOK)
 	room.Thaw()

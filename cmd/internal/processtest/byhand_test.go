@@ -31,7 +31,7 @@ func startRelay(t *testing.T, links []*proxy, args ...string) *testserver.Server
 	t.Helper()
 	args = append([]string{"relaysvr", "--http", "127.0.0.1:0", "--tcp", "127.0.0.1:0"}, args...)
 	for i, link := range links {
-		args = append(args, "--room", fmt.Sprintf("%d=%s", i+1, link.addr))
+		args = append(args, "--route", fmt.Sprintf("%d=%s", i+1, link.addr))
 	}
 	return testserver.Ready(testserver.Launch(t, args...))
 }

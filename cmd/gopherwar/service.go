@@ -3,37 +3,13 @@ package main
 import (
 	"context"
 	"fmt"
-	"strings"
 	"sync"
 
 	"github.com/gopherwar/gopherwar/cmd/internal/admin/bans"
 	"github.com/gopherwar/gopherwar/cmd/internal/admin/parts"
 	"github.com/gopherwar/gopherwar/cmd/internal/cluster"
 	"github.com/gopherwar/gopherwar/cmd/internal/config"
-	"github.com/gopherwar/gopherwar/gmsvr/chat"
-	"github.com/gopherwar/gopherwar/gmsvr/save"
-	"github.com/gopherwar/gopherwar/gmsvr/zone"
 )
-
-const (
-	saveName = "save"
-	chatName = "chat"
-	zoneName = "zone"
-)
-
-type (
-	saveCmd struct {
-		memberFlags
-		dbFlag
-	}
-	chatCmd struct{ memberFlags }
-	zoneCmd struct{ memberFlags }
-)
-
-type saveSetup struct {
-	Database save.Database
-	Settings save.Settings
-}
 
 func serviceHelp(name string) string {
 	return fmt.Sprintf(`Start it before or after 'gopherwar bus'. The game goes on while it is down.
@@ -43,43 +19,6 @@ Examples:
 
 	gopherwar %[1]s
 	gopherwar %[1]s --nats nats://10.0.0.7:4222 --secret-file secret`, name)
-}
-
-func (*saveCmd) Help() string { return serviceHelp(saveName) }
-func (*chatCmd) Help() string { return serviceHelp(chatName) }
-func (*zoneCmd) Help() string { return serviceHelp(zoneName) }
-
-func (c *saveCmd) Run(ctx context.Context) error {
-	byHand := func(file config.Config) (saveSetup, error) {
-		database, err := c.database(c.Data)
-		return saveSetup{database, file.Save}, err
-	}
-	return runService(ctx, saveName, &c.memberFlags, byHand, func(ctx context.Context, s service, setup saveSetup) error {
-		if s.cluster != nil {
-			file := string(setup.Database)
-			if strings.Contains(file, "://") {
-				file = ""
-			}
-			if err := cluster.ClaimDatabase(ctx, s.bus, file); err != nil {
-				return err
-			}
-		}
-		return save.Run(ctx, save.Config{Bus: s.bus, Database: setup.Database, Settings: setup.Settings, Log: s.log, Heartbeat: s.heartbeat, Ready: s.ready})
-	})
-}
-
-func (c *chatCmd) Run(ctx context.Context) error {
-	byHand := func(file config.Config) (chat.Settings, error) { return file.Chat, nil }
-	return runService(ctx, chatName, &c.memberFlags, byHand, func(ctx context.Context, s service, settings chat.Settings) error {
-		return chat.Run(ctx, chat.Config{Bus: s.bus, Settings: settings, Log: s.log, Heartbeat: s.heartbeat, Ready: s.ready})
-	})
-}
-
-func (c *zoneCmd) Run(ctx context.Context) error {
-	byHand := func(file config.Config) (zone.Settings, error) { return file.Zone, nil }
-	return runService(ctx, zoneName, &c.memberFlags, byHand, func(ctx context.Context, s service, settings zone.Settings) error {
-		return zone.Run(ctx, zone.Config{Bus: s.bus, Settings: settings, Log: s.log, Heartbeat: s.heartbeat, Ready: s.ready})
-	})
 }
 
 // service is a part that answers over the bus.

@@ -61,12 +61,12 @@ func (f *reachFlags) withConsole(ctx context.Context, command func(*console.Cons
 func (f *reachFlags) findServer() (client *admin.Client, known string, err error) {
 	client = &admin.Client{}
 	if f.Admin != "" {
-		host, port, err := listen.Split(f.Admin, linkHost)
+		host, port, err := listen.Split(f.Admin, loopback)
 		if err != nil {
 			return nil, "", fmt.Errorf("--admin: %w", err)
 		}
 		if port != 0 { // a server's GOPHERWAR_ADMIN may leave the port to the system
-			client.Addrs = []string{admin.Dialable(net.JoinHostPort(cmp.Or(host, linkHost), strconv.Itoa(port)))}
+			client.Addrs = []string{admin.Dialable(net.JoinHostPort(cmp.Or(host, loopback), strconv.Itoa(port)))}
 		}
 	}
 	named := len(client.Addrs) > 0
