@@ -8,18 +8,14 @@ import (
 	"testing"
 )
 
-// manual returns the pages that describe packets.
+// manual returns the page that describes the packets.
 func manual(t *testing.T) string {
 	t.Helper()
-	var all []byte
-	for _, page := range []string{"protocol", "skills", "accounts", "world"} {
-		text, err := os.ReadFile("../docs/" + page + ".md")
-		if err != nil {
-			t.Error(err)
-		}
-		all = append(all, text...)
+	text, err := os.ReadFile("../docs/protocol.md")
+	if err != nil {
+		t.Fatal(err)
 	}
-	return strings.ReplaceAll(string(all), "\r\n", "\n")
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
 }
 
 func TestTheManualsHexIsWhatItsCommentsSay(t *testing.T) {
@@ -68,7 +64,7 @@ func TestTheManualListsEveryPacketAndRule(t *testing.T) {
 	text := manual(t)
 	for _, row := range rows {
 		if !strings.Contains(text, row) {
-			t.Errorf("the manual lacks %q", row)
+			t.Errorf("docs/protocol.md lacks %q", row)
 		}
 	}
 }

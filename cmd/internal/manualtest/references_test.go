@@ -1,0 +1,154 @@
+package manualtest
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func TestEveryLinkLeadsSomewhere(t *testing.T) {
+	pages, anchors := allPages(t), map[string][]string{}
+	for _, p := range pages {
+		anchors[p.name] = p.anchors()
+	}
+	for _, p := range pages {
+		for _, link := range captures(`(?:\]\(|src=")([^)"\s]+)`, p.prose()) {
+			if strings.Contains(link, "://") {
+				continue
+			}
+			file, anchor, _ := strings.Cut(link, "#")
+			target := p.name
+			if file != "" {
+				target = path.Join(path.Dir(p.name), file)
+			}
+			if _, err := os.Stat(filepath.Join(root, target)); err != nil {
+				t.Errorf("%s links to %s, which does not exist", p.name, link)
+			} else if anchor != "" && !slices.Contains(anchors[target], anchor) {
+				t.Errorf("%s links to %s, but %s has no such heading", p.name, link, target)
+			}
+		}
+	}
+}
+
+// anchors names the headings as GitHub does.
+func (p page) anchors() (anchors []string) {
+	punctuation := regexp.MustCompile(`[^\pL\pN_ -]`)
+	for _, heading := range captures(`(?m)^#+ (.*)$`, p.prose()) {
+		anchors = append(anchors, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(heading), ""), " ", "-"))
+	}
+	return anchors
+}
+
+func TestTheReadmeListsEveryPage(t *testing.T) {
+	pages := allPages(t)
+	listed := captures(`(?m)^\| \[[^]]+\]\(([^)]+)\)`, pages[0].text)
+	for _, p := range pages[1:] {
+		if !slices.Contains(listed, p.name) {
+			t.Errorf("the table in README.md lacks %s", p.name)
+		}
+	}
+}
+
+func TestEveryNamedSourceFileExists(t *testing.T) {
+	const (
+		fromRoot = "[\\s`(](?:\\./)?((?:cmd|proto|relaysvr|gmsvr|web|docs|\\.ci)/[\\w./@*-]*)"
+		bareName = "`([\\w-]+\\.(?:go|js|sql))`"
+	)
+	for _, p := range allPages(t) {
+		for _, name := range captures(fromRoot, p.text) {
+			// The dots end a sentence, or a pattern of packages.
+			if found, _ := filepath.Glob(filepath.Join(root, strings.TrimRight(name, "."))); found == nil {
+				t.Errorf("%s names %s, which does not exist", p.name, name)
+			}
+		}
+		for _, name := range captures(bareName, p.text) {
+			t.Errorf("%s names %s without its folder; give its path from the top, so that it can be checked", p.name, name)
+		}
+	}
+}
+
+func TestTheProtocolListsEveryPacketType(t *testing.T) {
+	rows := captures(`(?m)^\| (0x[0-9A-F]+) \|`, section(t, "All packets"))
+	compare(t, "packet type", asNumbers(t, rows), asNumbers(t, constants(t, "Type")))
+}
+
+func TestTheProtocolListsEveryErrorCode(t *testing.T) {
+	listed := captures("(?m)^\\| `(\\w+)` \\|", section(t, "Errors"))
+	codes := constants(t, "Code")
+	// Some codes come only over HTTP.
+	overHTTP := captures("`(\\w+)`", section(t, "HTTP"))
+	codes = slices.DeleteFunc(codes, func(code string) bool { return slices.Contains(overHTTP, code) && !slices.Contains(listed, code) })
+	compare(t, "error code", listed, codes)
+}
+
+// section returns what stands under a second-level heading of the protocol's page.
+func section(t *testing.T, heading string) string {
+	t.Helper()
+	_, text, found := strings.Cut(readPage(t, "docs/protocol.md").text, "\n## "+heading+"\n")
+	if !found {
+		t.Fatalf("docs/protocol.md has no section %q", heading)
+	}
+	text, _, _ = strings.Cut(text, "\n## ")
+	return text
+}
+
+// constants returns the values of the constants of one type in package proto, which has no list of them.
+func constants(t *testing.T, typeName string) (values []string) {
+	t.Helper()
+	files, _ := filepath.Glob(root + "/proto/*.go")
+	for _, name := range slices.DeleteFunc(files, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for node := range ast.Preorder(file) {
+			spec, _ := node.(*ast.ValueSpec)
+			if spec == nil || len(spec.Values) != 1 {
+				continue
+			}
+			typ, _ := spec.Type.(*ast.Ident)
+			if literal, ok := spec.Values[0].(*ast.BasicLit); ok && typ != nil && typ.Name == typeName {
+				values = append(values, strings.Trim(literal.Value, `"`))
+			}
+		}
+	}
+	if len(values) == 0 {
+		t.Fatalf("package proto has no constant of type %s", typeName)
+	}
+	return values
+}
+
+// asNumbers spells integer literals in one way.
+func asNumbers(t *testing.T, literals []string) (numbers []string) {
+	t.Helper()
+	for _, literal := range literals {
+		n, err := strconv.ParseUint(literal, 0, 16)
+		if err != nil {
+			t.Fatal(err)
+		}
+		numbers = append(numbers, "0x"+strconv.FormatUint(n, 16))
+	}
+	return numbers
+}
+
+func compare(t *testing.T, what string, listed, declared []string) {
+	t.Helper()
+	for _, item := range declared {
+		if !slices.Contains(listed, item) {
+			t.Errorf("docs/protocol.md lacks a row for the %s %s", what, item)
+		}
+	}
+	for _, item := range listed {
+		if !slices.Contains(declared, item) {
+			t.Errorf("docs/protocol.md lists the %s %s, which package proto does not have", what, item)
+		}
+	}
+}
