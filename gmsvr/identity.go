@@ -3,7 +3,6 @@ package gmsvr
 import (
 	"crypto/rand"
 
-	"github.com/gopherwar/gopherwar/proto"
 	"github.com/gopherwar/gopherwar/proto/bus"
 	"github.com/gopherwar/gopherwar/proto/link"
 )
@@ -15,7 +14,7 @@ func (r *room) identify(s *seat, identity link.Identity) {
 	}
 	if r.outdated(identity) {
 		if s.session != nil {
-			r.dismiss(s.session, errLoginEnded)
+			r.dismiss(s.session, bus.ErrLoginEnded)
 		}
 		return
 	}
@@ -76,8 +75,6 @@ func (r *room) displace(identity link.Identity, to link.Onward) {
 	}
 }
 
-var errLoginEnded = proto.Errorf(proto.CodeReplaced, "your account has logged in elsewhere, or its login was ended; do not reconnect by yourself")
-
 func (r *room) applyRevocation(revocation bus.Revocation) {
 	if s := r.seats.byPlayer[revocation.Player]; s != nil && revocation.Ends(s.Identity, s.Holder) {
 		r.revoke(s)
@@ -87,7 +84,7 @@ func (r *room) applyRevocation(revocation bus.Revocation) {
 // revoke ends the seat's login. The seat is still held, but only for a newer login of its account, as after a reload.
 func (r *room) revoke(s *seat) {
 	if s.session != nil {
-		r.dismiss(s.session, errLoginEnded)
+		r.dismiss(s.session, bus.ErrLoginEnded)
 	}
 	r.endStint(s, s.Onward == nil)
 	r.unlist(s)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gopherwar/gopherwar/gmsvr/internal/war"
 	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/bus"
 	"github.com/gopherwar/gopherwar/proto/link"
 )
 
@@ -36,7 +37,7 @@ func (r *room) trySeat(s *session, join link.Join) error {
 	resumed := seat != nil && seat.opensFor(join.Identity)
 	switch {
 	case r.outdated(join.Identity):
-		r.dismiss(s, errLoginEnded)
+		r.dismiss(s, bus.ErrLoginEnded)
 		return nil
 	case r.overtaken(s, join, seat):
 		r.dismiss(s, errReplaced)

@@ -16,7 +16,7 @@ type seat struct {
 	ticket     // its Gopher is as last saved
 	gopher     *war.Gopher
 	session    *session  // nil while the seat is held
-	expires    time.Time // zero unless it is held
+	heldSince  time.Time // zero unless it is held
 	address    string
 	turnedAway error // why its gopher could not come back, until the session is told
 	noted      bool  // see journal.note
@@ -49,9 +49,9 @@ func (t *seating) add(s *seat) {
 }
 
 func (t *seating) release(s *seat) {
-	if !s.expires.IsZero() {
+	if !s.heldSince.IsZero() {
 		at := slices.Index(t.held, s)
-		t.held, s.expires = slices.Delete(t.held, at, at+1), time.Time{}
+		t.held, s.heldSince = slices.Delete(t.held, at, at+1), time.Time{}
 	}
 }
 
@@ -95,10 +95,10 @@ func (r *room) newSeat(join link.Join) (*seat, error) {
 	if len(join.Ticket) > 0 {
 		brought, err := decodeTicket(join.Ticket)
 		if err != nil {
-			return nil, proto.Errorf(proto.CodeRefused, "room %d cannot take you over: %v", r.config.ID, err)
+			return nil, proto.Errorf(proto.CodeRefused, "room %d cannot take you over (%v); leave your room first to join it afresh", r.config.ID, err)
 		}
 		if brought.Revoked {
-			return nil, errLoginEnded
+			return nil, bus.ErrLoginEnded
 		}
 		t = brought.forAnotherRoom()
 		t.Playing = join.Follow && brought.Playing
@@ -153,8 +153,7 @@ func (r *room) hold(s *seat) {
 }
 
 func (r *room) startHold(s *seat) {
-	s.expires = r.now.Add(time.Duration(r.config.Settings.HoldSeconds) * time.Second)
-	r.seats.held = append(r.seats.held, s)
+	s.heldSince, r.seats.held = r.now, append(r.seats.held, s)
 }
 
 func (r *room) discard(s *seat) {
@@ -166,7 +165,8 @@ func (r *room) discard(s *seat) {
 }
 
 func (r *room) expireSeats() {
-	for len(r.seats.held) > 0 && r.now.After(r.seats.held[0].expires) {
+	hold := time.Duration(r.config.Settings.HoldSeconds) * time.Second
+	for len(r.seats.held) > 0 && r.now.Sub(r.seats.held[0].heldSince) > hold {
 		r.discard(r.seats.held[0])
 	}
 }

@@ -3,7 +3,7 @@ package proto
 // Move is the body of a move or a jump. A joined client's X and Y are signed: convert them with int16.
 type Move struct{ ID, X, Y, Z uint16 }
 
-// DecodeMove reads the body of a move or jump that CutPacket or CutRequest returned.
+// DecodeMove reads the body of a move or jump that CutPacket or CutRequest returned. It panics on a shorter one.
 func DecodeMove(body []byte) Move {
 	return Move{be.Uint16(body), be.Uint16(body[2:]), be.Uint16(body[4:]), be.Uint16(body[6:])}
 }
@@ -18,7 +18,7 @@ type Skill struct {
 	ToID    uint16 `json:"to_id"`
 }
 
-// DecodeSkill reads the body of a skill that CutPacket or CutRequest returned.
+// DecodeSkill reads the body of a skill that CutPacket or CutRequest returned. It panics on a shorter one.
 func DecodeSkill(body []byte) Skill {
 	return Skill{be.Uint16(body), be.Uint16(body[2:]), be.Uint16(body[4:])}
 }

@@ -53,9 +53,11 @@ func hexBytes(line []byte) ([]byte, error) {
 			column++
 		case unicode.Is(unicode.ASCII_Hex_Digit, r):
 			digits = append(digits, byte(r))
-		case unicode.IsSpace(r) || strings.ContainsRune(":-,\uFEFF", r):
+		case unicode.IsSpace(r) || strings.ContainsRune(":-,\uFEFF\u200B", r):
 		case typed == 0 || typed == utf8.RuneError && size == 1:
 			return nil, Errorf(CodeBadPacket, "character %d is not UTF-8 text; write the hex as ASCII or UTF-8", column)
+		case unicode.In(typed, unicode.Hiragana, unicode.Katakana):
+			return nil, Errorf(CodeBadPacket, "character %d, %q, is not a hex digit; turn Japanese input off to type a-f", column, typed)
 		default:
 			return nil, Errorf(CodeBadPacket, "character %d, %q, is not a hex digit; use 0-9 and a-f, and # before a comment", column, typed)
 		}
@@ -66,13 +68,17 @@ func hexBytes(line []byte) ([]byte, error) {
 	return hex.AppendDecode(nil, digits)
 }
 
-// narrow returns the ASCII character on the key that types r in Japanese input mode, or else r.
+// narrow returns the ASCII character that Japanese input mode or a word processor has turned into r, or else r.
 func narrow(r rune) rune {
 	switch {
 	case r >= '！' && r <= '～':
 		return r - '！' + '!'
-	case r == 'ー' || r == 'ｰ' || r == '−' || r == '‐':
+	case r == 'ー' || r == 'ｰ' || r == '−' || r >= '‐' && r <= '―':
 		return '-'
+	case r == '“' || r == '”' || r == '„':
+		return '"'
+	case r == '‘' || r == '’':
+		return '\''
 	case r == '、' || r == '､':
 		return ','
 	case r == '￥' || r == '¥':

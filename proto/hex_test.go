@@ -19,6 +19,7 @@ var typedForms = []string{
 	"00-01-00-01-00-01-00-03-00-04-00-0a",
 	`\x00\x01\x00\x01\x00\x01\x00\x03\x00\x04\x00\x0a`,
 	"0x00, 0x01, 0X00, 0x01, 0x00,0x01, 0x000x03, 0x00, 0x04, 0x00, 0x0a,",
+	"00–01—00‑01\u200B000100030004000a",
 	"0 0 0 1 00010001000300040 00a",
 	"０００１０００１０００１０００３０００４０００ａ",
 	"０ｘ０００１　０００１：０００１、０００３，０００４ー００−０Ａ　＃ 移動",
@@ -55,6 +56,7 @@ func TestAHexLineHoldsAnyNumberOfPackets(t *testing.T) {
 var badHex = map[string]string{
 	"0001000":                 "odd number of hex digits (7)",
 	"０0 1g":                   `character 5, 'g', is not a hex digit`,
+	"０００あ":                    "turn Japanese input off",
 	"0x0x x":                  `character 6, 'x'`,
 	`\00`:                     `character 1, '\\'`,
 	"00\x1b[31m":              `'\x1b'`,

@@ -39,7 +39,7 @@ func TestHostileMessagePackIsRefusedCheaply(t *testing.T) {
 func TestUnknownKeysAreSkippedAndAbsentOnesKept(t *testing.T) {
 	join := Join{Resume: "kept"}
 	body := EncodeMap(map[string]any{"version": 1, "later": map[string]any{"list": []any{1.5, nil, []byte{1}}}})
-	if err := DecodeMap(body, &join); err != nil || join != (Join{1, "kept"}) {
+	if err := DecodeMap(body, &join); err != nil || join != (Join{Version: 1, Resume: "kept"}) {
 		t.Errorf("got %+v, %v", join, err)
 	}
 }

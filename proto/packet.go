@@ -1,5 +1,3 @@
-// Package proto is Gopher War's wire protocol: packets, their framing and bodies,
-// typed hex, and the settings of the rules. It does no I/O.
 package proto
 
 import "encoding/binary"

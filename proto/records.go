@@ -41,7 +41,7 @@ type Hit struct {
 	Life          uint16
 }
 
-// Record is an element of the packets whose body is an array.
+// Record is an element of the packets whose body is an array. Only this package has such types.
 type Record[R any] interface {
 	encode(dst []byte) []byte
 	layout() (t Type, size int)

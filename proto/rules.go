@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"time"
-	"unicode/utf8"
 )
 
 // StepLength is the time between two steps of a room.
@@ -83,38 +82,6 @@ func (r Rules) Check() error {
 		if shot.flight > reach {
 			return &SettingError{shot.name + "Speed", fmt.Sprintf(
 				"times %sLife is %d pixels, but in this arena a shot may fly %d at most; lower one of them", shot.name, shot.flight, reach)}
-		}
-	}
-	return nil
-}
-
-// Setting describes one setting, so that checks, the config file and the docs share one source.
-type Setting struct {
-	Key string
-	// Value is an int, a string or a bool.
-	Value any
-	// Min and Max bound an int, or a string's length in code points.
-	Min, Max int
-	Help     string
-}
-
-// SettingError says which setting is wrong, and how.
-type SettingError struct{ Key, Problem string }
-
-func (e *SettingError) Error() string { return e.Key + " " + e.Problem }
-
-// CheckSettings returns a *SettingError for the first setting that is out of range.
-func CheckSettings(settings []Setting) error {
-	for _, s := range settings {
-		switch v := s.Value.(type) {
-		case int:
-			if v < s.Min || v > s.Max {
-				return &SettingError{s.Key, fmt.Sprintf("is %d, but must be from %d to %d", v, s.Min, s.Max)}
-			}
-		case string:
-			if n := utf8.RuneCountInString(v); n < s.Min || n > s.Max || !utf8.ValidString(v) {
-				return &SettingError{s.Key, fmt.Sprintf("must be UTF-8 text of %d to %d characters", s.Min, s.Max)}
-			}
 		}
 	}
 	return nil

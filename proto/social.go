@@ -221,7 +221,7 @@ type Invited struct {
 // NoticeEvent is what a Notice reports.
 type NoticeEvent string
 
-// The events.
+// The events of a Notice.
 const (
 	NoticeSent      NoticeEvent = "sent"      // your invitation has gone to Player
 	NoticeDeclined  NoticeEvent = "declined"  // Player has declined your invitation

@@ -39,21 +39,38 @@ func splitPairs(text string) (pairs []pair, err error) {
 	}
 }
 
-// cutValue reads one word, 'text as it stands', or "text with Go's escapes".
+// cutValue reads one word, "text with Go's escapes", or text as it stands between any other quotes.
 func cutValue(text string) (value, rest string, err error) {
 	ok := true
-	switch {
-	case strings.HasPrefix(text, `"`):
+	switch opening, size := utf8.DecodeRuneInString(text); {
+	case opening == '"':
 		quoted, err := strconv.QuotedPrefix(text)
 		value, _ = strconv.Unquote(quoted)
 		rest, ok = text[len(quoted):], err == nil
-	case strings.HasPrefix(text, "'"):
-		value, rest, ok = strings.Cut(text[1:], "'")
+	case narrow(opening) == '"' || narrow(opening) == '\'':
+		value, rest, ok = cutQuoted(text[size:], narrow(opening))
 	default:
 		value, rest = cutWord(text, "")
 	}
-	if !ok {
+	switch {
+	case !ok:
 		return "", "", Errorf(CodeBadPacket, "%q lacks its closing quote, or has a stray backslash", text)
+	case !utf8.ValidString(text[:len(text)-len(rest)]):
+		return "", "", Errorf(CodeBadPacket, "%q is not UTF-8 text; save the file, or set the terminal, as UTF-8", text)
 	}
 	return value, rest, nil
+}
+
+// cutQuoted splits text at the first quote, in any of its shapes, that ends a word. So an apostrophe is text.
+func cutQuoted(text string, quote rune) (value, rest string, found bool) {
+	for at, r := range text {
+		if narrow(r) != quote {
+			continue
+		}
+		rest = text[at+utf8.RuneLen(r):]
+		if word, _ := cutWord(rest, "#"); word == "" {
+			return text[:at], rest, true
+		}
+	}
+	return "", "", false
 }

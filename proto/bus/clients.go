@@ -62,6 +62,9 @@ type Revocation struct {
 	Spare link.Session `json:"spare"`
 }
 
+// ErrLoginEnded is what a relay or a room tells a session whose login a Revocation has ended.
+var ErrLoginEnded = proto.Errorf(proto.CodeReplaced, "your account has logged in elsewhere, or its login was ended; do not reconnect by yourself")
+
 // Ends reports whether the revocation is for that identity in that session.
 func (r Revocation) Ends(identity link.Identity, session link.Session) bool {
 	return identity.Player == r.Player && identity.Login < r.Login && session != r.Spare

@@ -53,7 +53,7 @@ func (s Call[Q, A]) Await(ctx context.Context, c *Conn, q Q) (A, error) {
 
 // Serve has handle called with one question at a time, until stop. It may reply later, from any goroutine, or never.
 func (s Call[Q, A]) Serve(c *Conn, handle func(q Q, reply func(A))) (stop func(), err error) {
-	return subscribe(c, string(s), "servers", func(q Q, inbox string) {
-		handle(q, func(a A) { c.enqueue(&nats.Msg{Subject: inbox, Data: proto.EncodeMap(a)}) })
+	return subscribe(c, string(s), servers, func(q Q, inbox string) {
+		handle(q, func(a A) { Topic[A](inbox).Publish(c, a) })
 	})
 }

@@ -44,6 +44,8 @@ func dialWebSocket(ctx context.Context, target *url.URL, config *tls.Config) (*w
 	switch {
 	case !stop():
 		return nil, ctx.Err()
+	case response != nil && response.StatusCode == http.StatusServiceUnavailable:
+		return nil, fmt.Errorf("the server answered %q: it is stopping or down; try again in a moment", response.Status)
 	case errors.Is(err, websocket.ErrBadHandshake) && response != nil:
 		return nil, fmt.Errorf("the server answered %q instead of opening a WebSocket; check the URL's scheme, port and path", response.Status)
 	case err != nil:

@@ -36,6 +36,9 @@ type hello struct {
 	Refusal string         `json:"refusal"`
 }
 
+// Each side proves the secret under its own role, so that a proof cannot be sent back.
+const relayRole, roomRole = "relay", "room"
+
 var errSecret = errors.New("the secrets differ; give the relay and its rooms the same one")
 
 // Config is what one end of a link knows before the handshake.
@@ -54,12 +57,12 @@ func Accept(conn net.Conn, config Config) (*Conn, error) {
 	h.send(challenge)
 	answer := h.receive()
 	if h.err == nil {
-		if refusal := answer.check(room, prove(secret, "relay", challenge, answer)); refusal != nil {
+		if refusal := answer.check(room, prove(secret, relayRole, challenge, answer)); refusal != nil {
 			h.send(hello{Refusal: refusal.Error()})
 			h.err = refusal
 		}
 	}
-	h.send(hello{Proof: prove(secret, "room", challenge, answer)})
+	h.send(hello{Proof: prove(secret, roomRole, challenge, answer)})
 	return h.end(answer.Relay)
 }
 
@@ -68,13 +71,13 @@ func Open(conn net.Conn, config Config) (*Conn, error) {
 	h, secret := beginHandshake(conn), config.Secret
 	challenge := h.receive()
 	answer := hello{Version: version, Oldest: oldestVersion, Room: config.Room, Relay: config.Relay, Nonce: rand.Text()}
-	answer.Proof = prove(secret, "relay", challenge, answer)
+	answer.Proof = prove(secret, relayRole, challenge, answer)
 	h.send(answer)
 	switch verdict := h.receive(); {
 	case h.err != nil:
 	case verdict.Refusal != "":
 		h.err = fmt.Errorf("the room refuses the link: %s", verdict.Refusal)
-	case !hmac.Equal(verdict.Proof, prove(secret, "room", challenge, answer)):
+	case !hmac.Equal(verdict.Proof, prove(secret, roomRole, challenge, answer)):
 		h.err = errSecret
 	}
 	return h.end(config.Relay)

@@ -1,11 +1,13 @@
-// Package link is what a relay and a room say to each other over their TCP connection.
+// Package link is what a relay and a room say to each other over their TCP connection. It is for Gopher War's own
+// servers; a client of the game needs none of it.
 //
 // Both send messages, and a message is a list of ops that its receiver applies whole or not at all:
 //
 //	message   length:u32 op...
 //	op        kind:u8 id:u32 length:u32 body
 //
-// An empty message is a heartbeat. Ops of an unknown kind are skipped.
+// An empty message is a heartbeat. Ops of an unknown kind are skipped, and so are unknown keys in a body,
+// so that the relays and rooms of two releases can work together during an upgrade.
 package link
 
 import (

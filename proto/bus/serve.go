@@ -16,7 +16,7 @@ func ServeWithRosters(c *Conn, id proto.ServerID, follow func(Roster), handle fu
 	if err != nil {
 		return nil, err
 	}
-	envelopes, err := c.nats.ChanQueueSubscribe(string(Service(id)), "servers", arrivals)
+	envelopes, err := c.nats.ChanQueueSubscribe(string(Service(id)), servers, arrivals)
 	if err != nil {
 		_ = rosters.Unsubscribe()
 		return nil, err
@@ -44,19 +44,4 @@ func ServeWithRosters(c *Conn, id proto.ServerID, follow func(Roster), handle fu
 		close(stopped)
 		loop.Wait()
 	}, nil
-}
-
-// Mates is how the chat server asks the zone server for a party. Rosters say the same, but a moment later.
-const Mates Call[MatesOf, MateList] = "gopherwar.mates"
-
-// MatesOf names a player.
-type MatesOf struct {
-	Player string `json:"player"`
-}
-
-// MateList is the player's whole party, or empty.
-type MateList struct {
-	// Known is false while the zone server has not read its parties.
-	Known   bool     `json:"known"`
-	Players []string `json:"players"`
 }

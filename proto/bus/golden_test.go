@@ -1,0 +1,86 @@
+package bus
+
+import (
+	"encoding/json"
+	"os"
+	"reflect"
+	"testing"
+
+	"github.com/hashicorp/go-msgpack/v2/codec"
+
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/link"
+)
+
+// sample is a message in which no field is zero, so that a field cannot be lost unnoticed.
+type sample struct {
+	subject string
+	message any
+}
+
+func onTopic[M any](topic Topic[M], m M) []sample { return []sample{{string(topic), m}} }
+
+func onCall[Q, A any](call Call[Q, A], q Q, a A) []sample {
+	return []sample{{string(call), q}, {string(call) + " answer", a}}
+}
+
+func samples() [][]sample {
+	ann, session := link.Identity{Player: "p", Account: "Ann", Login: 3}, link.Session{Relay: "r", ID: 7}
+	raw, players := []byte{1}, []string{"p"}
+	return [][]sample{
+		onCall(Service(proto.Save),
+			Envelope{Session: session, Identity: ann, Address: "::1", Room: 2, Type: proto.TypeLogin, Body: raw}, Answer{Packets: raw, Identity: &ann}),
+		onTopic(Deliveries, Delivery{Players: players, Packets: raw, MoveTo: 2}),
+		onTopic(Revocations, Revocation{Player: "p", Login: 3, Spare: session}),
+		onTopic(Rosters, Roster{Room: 2, Whole: true, Gone: []string{"q"}, Players: []Present{
+			{Player: "p", Former: "o", Name: "Ann", X: 1, Y: -2, Playing: true, Held: true, Party: "a", Moves: 4},
+			{Player: "b", Playing: true, Account: true}, // each flag has a pattern of its own, as only its place names it
+			{Player: "c", Bot: true},
+		}}),
+		onTopic(Parties(2), PartyNotice{Players: map[string]string{"p": "a"}}),
+		onCall(Mates, MatesOf{Player: "p"}, MateList{Known: true, Players: players}),
+		onCall(Records, RecordQuery{Name: "Ann", Offset: 1, Limit: 2}, RecordPage{Player: "p", Leaderboard: proto.Leaderboard{
+			More: true, Players: []proto.PlayerRecord{{Rank: 1, Name: "Ann", Kills: 2, Deaths: 3, BestStreak: 4, Shots: 5, Hits: 6, Seconds: 7}},
+		}}),
+		onCall(Results, Report{Room: 2, Results: []Result{{
+			Stint: "s", Player: "p", Totals: Totals{Kills: 1, Deaths: 2, BestStreak: 3, Shots: 4, Hits: 5, Seconds: 6},
+			Bag: Bag{Lease: "l", Version: 7, Items: raw, Release: true},
+		}}}, Receipt{Accounts: []Standing{{Login: 3, Granted: true, Items: raw}}}),
+	}
+}
+
+// testdata/messages.json has each subject's MessagePack as JSON, with bytes in base64. Servers of earlier releases
+// speak it during an upgrade: a key may be added to it, but none renamed, removed or given another type.
+func TestEveryMessageKeepsItsSubjectAndKeys(t *testing.T) {
+	text, err := os.ReadFile("testdata/messages.json")
+	var golden map[string]any
+	check(t, err, json.Unmarshal(text, &golden))
+	schemaless := &codec.MsgpackHandle{WriteExt: true}
+	schemaless.MapType = reflect.TypeFor[map[string]any]()
+	for _, group := range samples() {
+		for _, s := range group {
+			var sent, got any
+			check(t, codec.NewDecoderBytes(proto.EncodeMap(s.message), schemaless).Decode(&sent))
+			text, err := json.Marshal(sent)
+			if check(t, err, json.Unmarshal(text, &got)); !reflect.DeepEqual(got, golden[s.subject]) {
+				t.Errorf("%q: %s differs from the golden message", s.subject, text)
+			}
+			delete(golden, s.subject)
+		}
+	}
+	for subject := range golden {
+		t.Errorf("%q is no longer spoken", subject)
+	}
+}
+
+func TestAMessageOfALaterReleaseCanBeRead(t *testing.T) {
+	later := proto.EncodeMap(map[string]any{
+		"room": 2, "new": map[string]int{"key": 1},
+		"players": []any{[]any{"p", "", "Ann", 1, 2, true, false, false, false, "", 4, "a new field"}, []any{"q"}},
+	})
+	var got Roster
+	want := Roster{Room: 2, Players: []Present{{Player: "p", Name: "Ann", X: 1, Y: 2, Playing: true, Moves: 4}, {Player: "q"}}}
+	if check(t, proto.DecodeMap(later, &got)); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
