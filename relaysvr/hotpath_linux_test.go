@@ -11,14 +11,7 @@ import (
 	"github.com/gopherwar/gopherwar/proto/link"
 )
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
-// linkedRoom returns a relay's end of room 1, and the room's. The relay does no chores, so only packets move it.
+// linkedRoom returns a relay's end of room 1, which had retired, and the room's. The relay does no chores, so only packets move it.
 func linkedRoom(t *testing.T) (*room, *link.Conn) {
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	defer listener.Close()
@@ -27,6 +20,7 @@ func linkedRoom(t *testing.T) (*room, *link.Conn) {
 	}))
 	r := server.room(1)
 	ctx, stop := context.WithCancel(t.Context())
+	r.retired.Store(true)
 	server.workers.Go(func() { r.keepLinked(ctx) })
 	far, err := link.Accept(must(listener.Accept()), link.Config{Room: 1, Secret: "s"})
 	if err != nil {
@@ -74,6 +68,12 @@ func TestAMoveAndItsFanOutAllocateNothing(t *testing.T) {
 	}
 	if allocations := testing.AllocsPerRun(200, roundTrip); allocations > 0 {
 		t.Errorf("%v allocations for a move's way to the room and back", allocations)
+	}
+}
+
+func TestARetiredRoomIsListedOnceItIsBack(t *testing.T) {
+	if r, _ := linkedRoom(t); len(r.server.Rooms().Rooms) != 1 {
+		t.Error("a linked room is not listed")
 	}
 }
 

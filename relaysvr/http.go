@@ -4,11 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"log"
-	"net"
 	"net/http"
-	"net/netip"
-	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -65,6 +61,12 @@ var writeBuffers sync.Pool
 
 // upgrade returns at once: staying in the handler would keep net/http's buffers for the life of the connection.
 func (s *Server) upgrade(w http.ResponseWriter, r *http.Request, d dialect) {
+	// A proxy can still try another relay; after the upgrade only the client could.
+	if s.sessions.isStopping() {
+		w.Header().Set("Retry-After", "1")
+		http.Error(w, errShuttingDown.Message, http.StatusServiceUnavailable)
+		return
+	}
 	upgrader := websocket.Upgrader{
 		ReadBufferSize: 1024, WriteBufferPool: &writeBuffers, HandshakeTimeout: s.requestTime(), CheckOrigin: s.AllowsOrigin,
 	}
@@ -73,53 +75,4 @@ func (s *Server) upgrade(w http.ResponseWriter, r *http.Request, d dialect) {
 		return // Upgrade has answered
 	}
 	s.serve(s.clientAddress(r), d, func(options socket.Options) *socket.Socket { return socket.NewWebSocket(ws, options) })
-}
-
-// AllowsOrigin reports whether a request comes from the relay's own page, from one of Config.Origins, or from no page.
-func (s *Server) AllowsOrigin(r *http.Request) bool {
-	origin := r.Header.Get("Origin")
-	if origin == "" || slices.ContainsFunc(s.config.Origins, func(allowed string) bool { return allowed == "*" || sameOrigin(origin, allowed) }) {
-		return true
-	}
-	// Behind a proxy the relay cannot know the scheme, so only the host and port count.
-	if scheme, _, ok := strings.Cut(origin, "://"); ok && sameOrigin(origin, scheme+"://"+r.Host) {
-		return true
-	}
-	s.complain("refused a request from another site; to allow it, add it to the setting origins (--origin)",
-		"origin", origin[:min(len(origin), 200)], "host", r.Host[:min(len(r.Host), 200)])
-	return false
-}
-
-func sameOrigin(a, b string) bool {
-	canonical := func(origin string) string {
-		u, err := url.Parse(origin)
-		if err != nil || u.Host == "" {
-			return origin
-		}
-		return u.Scheme + "://" + net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme]))
-	}
-	return strings.EqualFold(canonical(a), canonical(b))
-}
-
-// clientAddress follows X-Forwarded-For back through the configured proxies, and no further: the rest is the client's word.
-func (s *Server) clientAddress(r *http.Request) netip.Addr {
-	addr := peerAddress(r.RemoteAddr)
-	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
-		if !s.isProxy(addr) {
-			break
-		}
-		hop = strings.TrimSpace(hop)
-		earlier, err := netip.ParseAddr(hop)
-		if err != nil {
-			if earlier = peerAddress(hop); !earlier.IsValid() {
-				break
-			}
-		}
-		addr = earlier.Unmap().WithZone("")
-	}
-	return addr
-}
-
-func (s *Server) isProxy(addr netip.Addr) bool {
-	return slices.ContainsFunc(s.config.Proxies, func(proxy netip.Prefix) bool { return proxy.Contains(addr) })
 }

@@ -1,7 +1,6 @@
 package relaysvr
 
 import (
-	"net/netip"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -12,7 +11,7 @@ import (
 // burstSeconds is how many seconds' worth of a rate a client may send at once.
 const burstSeconds = 5
 
-// Limits bound what clients may do. Settings describes each one.
+// Limits bound what clients may do. Start from DefaultLimits, since a later release may add some. Settings describes each one.
 type Limits struct {
 	BodyBytes             int `json:"bodyBytes"             toml:"bodyBytes"`
 	MessageBytes          int `json:"messageBytes"          toml:"messageBytes"`
@@ -87,16 +86,4 @@ func (a *allowance) spend(n, perSecond int) bool {
 
 func tooFast(what, setting string, perSecond int) *proto.Error {
 	return proto.Errorf(proto.CodeTooFast, "you sent more than %d %s a second (%s); slow down and connect again", perSecond, what, setting)
-}
-
-// A home gets a whole IPv6 network of this size.
-const homeBits = 64
-
-// network is what counts as one address.
-func network(addr netip.Addr) netip.Addr {
-	if addr.Is6() && !addr.IsLoopback() {
-		prefix, _ := addr.Prefix(homeBits) // cannot fail for IPv6
-		return prefix.Addr()
-	}
-	return addr
 }

@@ -90,8 +90,3 @@ func (s *Server) serveStream(conn net.Conn, from netip.Addr) {
 func (s *Server) requestTime() time.Duration {
 	return time.Duration(s.config.Limits.RequestSeconds) * time.Second
 }
-
-func peerAddress(hostPort string) netip.Addr {
-	addr, _ := netip.ParseAddrPort(hostPort) // peers without an IP address count as one
-	return addr.Addr().Unmap().WithZone("")
-}

@@ -55,6 +55,12 @@ func (m *metrics) collectLocked(s *session) {
 
 func (m *metrics) observeRoom(r *room) {
 	id, queued := strconv.Itoa(int(r.id)), 0
+	if r.retired.Load() {
+		for _, gauges := range []*prometheus.GaugeVec{m.linkQueue, m.up, m.paced} {
+			gauges.DeleteLabelValues(id)
+		}
+		return
+	}
 	if conn := r.conn.Load(); conn != nil {
 		queued = conn.Queued()
 	}

@@ -21,6 +21,8 @@ const (
 	redialSoon  = 40 * time.Millisecond
 	soonFor     = 30 * time.Second
 	redialLater = 500 * time.Millisecond
+	// retireAfter is as long as a cluster remembers a room that nobody holds, so that old and new relays list the same.
+	retireAfter = 10 * time.Minute
 )
 
 // room is the relay's end of one room: its link, its copy of the room's state, and the sockets that it feeds.
@@ -32,9 +34,10 @@ type room struct {
 	readdress  chan struct{}
 	everLinked chan struct{}
 
-	conn atomic.Pointer[link.Conn] // nil while the room is down
-	info atomic.Pointer[proto.RoomInfo]
-	load load
+	conn    atomic.Pointer[link.Conn] // nil while the room is down
+	info    atomic.Pointer[proto.RoomInfo]
+	retired atomic.Bool // it is still dialled, since it may only be cut off
+	load    load
 
 	mu      sync.Mutex // guards the rest; taken after a session's lock
 	address string
@@ -98,6 +101,7 @@ func (r *room) tellArrived(news link.Arrived) {
 func (r *room) keepLinked(ctx context.Context) {
 	linked := sync.OnceFunc(func() { close(r.everLinked) })
 	lostAt, lastComplaint := time.Now(), ""
+	_, configured := r.server.config.Rooms[r.id]
 	for ctx.Err() == nil {
 		try, hangUp := context.WithCancel(ctx)
 		r.mu.Lock()
@@ -106,6 +110,7 @@ func (r *room) keepLinked(ctx context.Context) {
 		r.mu.Unlock()
 		conn, err := r.dial(try, addr)
 		if conn != nil {
+			r.retired.Store(false)
 			err = r.serve(try, conn, linked)
 			if lostAt, lastComplaint = time.Now(), ""; ctx.Err() == nil {
 				r.server.log.Warn("a room is down", "room", r.id, "cause", err)
@@ -115,6 +120,7 @@ func (r *room) keepLinked(ctx context.Context) {
 			r.server.log.Warn("cannot link to a room; still trying", "room", r.id, "cause", err)
 		}
 		hangUp()
+		r.retired.Store(!configured && time.Since(lostAt) > retireAfter)
 		pause := redialSoon
 		if time.Since(lostAt) > soonFor {
 			pause = redialLater

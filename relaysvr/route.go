@@ -1,6 +1,7 @@
 package relaysvr
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/gopherwar/gopherwar/proto"
@@ -9,6 +10,31 @@ import (
 
 // pauseAt is the queue's size at which the relay stops reading the client. What was read already may add a message or two.
 const pauseAt = 16 << 10
+
+// readRequestsLocked takes the whole requests at the start of data, and returns the rest.
+func (s *session) readRequestsLocked(data []byte) (rest []byte) {
+	for !s.closed {
+		switch r, n, err := proto.CutRequest(data, s.server.config.Limits.BodyBytes); {
+		case err != nil:
+			s.closeLocked(explainFrame(data, proto.AsError(err)))
+		case n == 0:
+			return data
+		default:
+			s.requestLocked(r)
+			data = data[n:]
+		}
+	}
+	return nil
+}
+
+// explainFrame names the likely cause of a bad frame. Windows PowerShell saves text as UTF-16, whose mark opens a binary stream.
+func explainFrame(frame []byte, fault *proto.Error) *proto.Error {
+	explained := *fault
+	if bytes.HasPrefix(frame, []byte{0xFF, 0xFE}) {
+		explained.Message += "; if this is hex in UTF-16, as PowerShell writes it, save it as UTF-8 or use gopherwar send"
+	}
+	return &explained
+}
 
 // requestLocked takes a client's packet.
 func (s *session) requestLocked(r proto.Request) {

@@ -1,5 +1,8 @@
 // Package relaysvr is the relay. It owns the clients' connections, their framing and their limits, routes their
 // packets to rooms by server id, and fans out what rooms publish. It holds no rule of the game.
+//
+// To embed a relay, fill in a [Config], call [New], and then [Server.Run]. The other methods may be called from any
+// goroutine: they are how the gopherwar command leads it to rooms and carries out an operator's orders.
 package relaysvr
 
 import (
@@ -48,7 +51,8 @@ type Config struct {
 	Origins []string
 	// Proxies are the peers whose X-Forwarded-For counts.
 	Proxies []netip.Prefix
-	Limits  Limits
+	// Limits are DefaultLimits if they are all zero.
+	Limits Limits
 	// Bus, if not nil, reaches the save, chat and zone servers.
 	Bus *bus.Conn
 	// Portable turns the Linux fast path off.
@@ -79,9 +83,11 @@ type Server struct {
 
 // New returns a relay that is ready to Run.
 func New(config Config) (*Server, error) {
+	config.Limits = cmp.Or(config.Limits, DefaultLimits())
 	if err := config.Limits.Check(); err != nil {
 		return nil, fmt.Errorf("limits: %w", err)
 	}
+	config.Rooms = maps.Clone(config.Rooms)
 	s := &Server{
 		config: config, log: cmp.Or(config.Log, slog.Default()), name: rand.Text(),
 		sessions: newSessionTable(config.Limits), noisy: rate.NewLimiter(1, 20),
@@ -104,6 +110,7 @@ func (s *Server) newGroup() *socket.Group {
 }
 
 // SetRoom adds a room, or gives its new address. A link to another address is dropped, so that no client hears two holders of a room.
+// A room that is not in Config.Rooms counts as retired once it has been down for ten minutes, and is not listed until it is back.
 func (s *Server) SetRoom(id proto.ServerID, addr string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -130,11 +137,13 @@ func (s *Server) startRoomLocked(r *room) {
 
 func (s *Server) room(id proto.ServerID) *room { return (*s.rooms.Load())[id] }
 
-// Rooms lists the rooms by id.
+// Rooms lists the rooms by id, as GET /api/rooms does.
 func (s *Server) Rooms() proto.RoomList {
 	list := proto.RoomList{Rooms: []proto.RoomInfo{}}
 	for _, r := range *s.rooms.Load() {
-		list.Rooms = append(list.Rooms, *r.info.Load())
+		if !r.retired.Load() {
+			list.Rooms = append(list.Rooms, *r.info.Load())
+		}
 	}
 	slices.SortFunc(list.Rooms, func(a, b proto.RoomInfo) int { return cmp.Compare(a.ID, b.ID) })
 	return list
@@ -184,53 +193,6 @@ func (s *Server) awaitLinks(ctx context.Context) {
 		case <-r.everLinked:
 		case <-ctx.Done():
 		}
-	}
-}
-
-func (s *Server) doChores(ctx context.Context) {
-	ticker := time.NewTicker(loadWindow)
-	defer ticker.Stop()
-	var busy bool
-	var sessions []*session
-	for turn := 0; ; turn++ {
-		if turn%windowsPerSecond == 0 {
-			sessions = s.sessions.appendAll(sessions[:0])
-			s.checkHealth(sessions)
-			clear(sessions)
-		}
-		busy = s.weighLoad(busy)
-		// Without clients there is no load to weigh, and each wake-up shows in an idle server's CPU.
-		if ticker.Reset(loadWindow); len(sessions) == 0 && s.sessions.size() == 0 && turn%windowsPerSecond == 0 {
-			ticker.Reset(time.Second)
-			turn += windowsPerSecond - 1
-		}
-		select {
-		case <-ticker.C:
-		case <-ctx.Done():
-			return
-		}
-	}
-}
-
-func (s *Server) checkHealth(sessions []*session) {
-	for _, r := range *s.rooms.Load() {
-		s.metrics.observeRoom(r)
-		if conn := r.conn.Load(); conn != nil {
-			conn.Heartbeat()
-		}
-	}
-	backlog := 0
-	for _, session := range sessions {
-		session.locked(func() { s.metrics.collectLocked(session) })
-		backlog += session.socket.Backlog()
-		if err := session.socket.Check(); err != nil {
-			session.InputEnded(err)
-		}
-	}
-	s.metrics.connections.Set(float64(len(sessions)))
-	s.metrics.backlog.Set(float64(backlog))
-	if s.config.Heartbeat != nil {
-		s.config.Heartbeat()
 	}
 }
 

@@ -113,8 +113,6 @@ func (server *Server) deliver(d bus.Delivery) {
 	}
 }
 
-var errLoginEnded = proto.Errorf(proto.CodeReplaced, "your account has logged in elsewhere, or its login was ended; do not reconnect by yourself")
-
 func (server *Server) revoke(revocation bus.Revocation) {
 	for _, s := range server.sessions.ofPlayers(revocation.Player) {
 		s.locked(func() {
@@ -125,7 +123,7 @@ func (server *Server) revoke(revocation bus.Revocation) {
 				s.tellLocked(s.room, link.OpRevoke)
 				s.flushLocked()
 			}
-			s.closeLocked(errLoginEnded)
+			s.closeLocked(bus.ErrLoginEnded)
 		})
 	}
 }

@@ -111,7 +111,8 @@ func (d *tcpDialect) endInput(s *session) {
 	case d.hex:
 		d.readLine(s, d.partial)
 	default:
-		s.sendLocked(proto.Errorf(proto.CodeBadFrame, "the stream ends %d bytes into a packet; check its length", len(d.partial)).Packet())
+		fault := proto.Errorf(proto.CodeBadFrame, "the stream ends %d bytes into a packet; check its length", len(d.partial))
+		s.sendLocked(explainFrame(d.partial, fault).Packet())
 	}
 }
 

@@ -24,22 +24,6 @@ func (binaryDialect) read(s *session, kind socket.Kind, message []byte) {
 	}
 }
 
-// readRequestsLocked takes the whole requests at the start of data, and returns the rest.
-func (s *session) readRequestsLocked(data []byte) (rest []byte) {
-	for !s.closed {
-		switch r, n, err := proto.CutRequest(data, s.server.config.Limits.BodyBytes); {
-		case err != nil:
-			s.closeLocked(proto.AsError(err))
-		case n == 0:
-			return data
-		default:
-			s.requestLocked(r)
-			data = data[n:]
-		}
-	}
-	return nil
-}
-
 func (binaryDialect) encode(_ *session, dst []byte, parts []part) []byte {
 	size := 0
 	for _, p := range parts {

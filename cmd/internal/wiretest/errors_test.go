@@ -2,7 +2,10 @@ package wiretest
 
 import (
 	"errors"
+	"fmt"
+	"net/http"
 	"testing"
+	"time"
 
 	"github.com/gorilla/websocket"
 
@@ -132,6 +135,26 @@ func TestShutdownTellsEveryClient(t *testing.T) {
 		// None of them closes its end, and the relay stops all the same.
 		c.stopRelay()
 	})
+}
+
+func TestDrainingRelayRefusesAnUpgradeSoThatAProxyTriesAnother(t *testing.T) {
+	on(t, []path{fastWebSocket}, func(t *testing.T, c *cluster) {
+		player := c.play(1, "Ann", 100, 100)
+		go c.stopRelay()
+		eventually(t, "the relay drains", func() bool {
+			ws, status := c.upgrade("/ws/binary", nil)
+			if ws != nil {
+				_ = ws.Close()
+			}
+			return status == http.StatusServiceUnavailable
+		})
+		_, status := c.upgrade("/ws", nil)
+		equal(t, "the classic page's status", status, http.StatusServiceUnavailable)
+		_, err := client.Dial(t.Context(), "ws://"+c.relay.HTTP[0].Addr().String(), client.Options{})
+		contains(t, fmt.Sprint(err), "try again")
+		c.dialTCP().fails(proto.CodeShuttingDown)
+		player.stays()
+	}, func(s *setup) { s.relay.Drain = time.Hour })
 }
 
 func TestLinkNeedsTheSecret(t *testing.T) {

@@ -2,12 +2,14 @@ package wiretest
 
 import (
 	"bytes"
+	"encoding/binary"
 	"io"
 	"math/rand/v2"
 	"net/http"
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf16"
 
 	"github.com/gorilla/websocket"
 
@@ -189,6 +191,19 @@ func TestTypedHex(t *testing.T) {
 		long.write(bytes.Repeat([]byte("0"), proto.SafeMessage+1))
 		contains(t, long.line(), "bad_frame")
 		long.ends()
+	})
+}
+
+func TestHexInUTF16IsToldItsCure(t *testing.T) {
+	on(t, []path{fastTCP}, func(t *testing.T, c *cluster) {
+		for _, text := range []string{"00010001000100030004000a\r\n", "\r\n0000 0019 0000\r\n"} {
+			saved, err := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\uFEFF"+text)))
+			must(t, err)
+			p := c.dial()
+			p.write(saved)
+			p.closeWrite()
+			contains(t, p.fails(proto.CodeBadFrame).Message, "save it as UTF-8")
+		}
 	})
 }
 
