@@ -10,11 +10,8 @@ import (
 )
 
 // ticketVersion rises when a release could misread another's tickets; a new key alone does not raise it.
-// Each release also accepts the one before.
-const (
-	ticketVersion       = 1
-	oldestTicketVersion = 1
-)
+// Tickets of every earlier version must still be read.
+const ticketVersion = 1
 
 // ticket is all that lasts of a seat. Relays keep and carry it, in MessagePack, without looking inside.
 type ticket struct {
@@ -61,12 +58,11 @@ func (r *room) encodeTicket(s *seat) []byte {
 
 func decodeTicket(encoded []byte) (t ticket, err error) {
 	switch err := proto.DecodeMap(encoded, &t); {
-	case t.Version != 0 && (t.Version < oldestTicketVersion || t.Version > ticketVersion):
-		return t, fmt.Errorf("the ticket has version %d and this room reads %d to %d; upgrade one release at a time",
-			t.Version, oldestTicketVersion, ticketVersion)
+	case t.Version > ticketVersion:
+		return t, fmt.Errorf("the ticket has version %d and this room reads up to %d; upgrade this room too", t.Version, ticketVersion)
 	case err != nil:
 		return t, fmt.Errorf("the ticket is damaged: %w", err)
-	case t.Version == 0 || t.ID < proto.FirstGopher || t.Token == "" || t.Arrived && t.Onward == nil:
+	case t.Version < 1 || t.ID < proto.FirstGopher || t.Token == "" || t.Arrived && t.Onward == nil:
 		return t, errors.New("the ticket is incomplete")
 	}
 	if t.Gopher.Name != "" {

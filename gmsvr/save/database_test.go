@@ -15,13 +15,9 @@ import (
 
 	"github.com/gopherwar/gopherwar/gmsvr/internal/bustest"
 	"github.com/gopherwar/gopherwar/gmsvr/save/internal/store"
-	"github.com/gopherwar/gopherwar/proto"
 	"github.com/gopherwar/gopherwar/proto/bus"
 	"github.com/gopherwar/gopherwar/proto/client"
 )
-
-// fixture is a database as the first release wrote it. It must never be made anew.
-const fixture = "testdata/format-1.db"
 
 func wantError(t *testing.T, err error, texts ...string) {
 	t.Helper()
@@ -37,30 +33,6 @@ func restored(t *testing.T, database Database, file string) Database {
 	_, err := database.Restore(t.Context(), file)
 	check(t, err)
 	return database
-}
-
-func TestTheFirstFormatStillOpens(t *testing.T) {
-	onEach(t, func(t *testing.T, database Database) {
-		r := startRig(t, restored(t, database, fixture))
-		ann := r.guest(home).must(client.LoginByToken("FIXTURETOKEN"), "account")
-		if ann.account.LastRoom != 3 || ann.Identity.Login != 2 {
-			t.Errorf("got %+v as %+v", ann.account, ann.Identity)
-		}
-		ann.report(bus.Result{Stint: "first", Totals: bus.Totals{Kills: 8}})
-		if got, want := r.record("ann"), (proto.PlayerRecord{Rank: 1, Name: "Ann", Kills: 8, Deaths: 2, BestStreak: 4, Shots: 90, Hits: 40, Seconds: 300}); got != want {
-			t.Errorf("got %+v, want %+v", got, want)
-		}
-		if ended, fresh := ann.report(bus.Result{Bag: bus.Bag{Lease: "first"}}), ann.report(bus.Result{Bag: bus.Bag{Lease: "new"}}); ended.Granted || string(fresh.Items) != "\x00\x02\x00\x01" {
-			t.Errorf("the bag: %+v, %+v", ended, fresh)
-		}
-		// A hash at its real cost may outlast a request under the race detector, so it is checked directly.
-		_, key := accountName("ｺﾞｰﾌｧｰ")
-		gopher, err := r.server.store.ByKey(t.Context(), key)
-		check(t, err)
-		if matches, err := passwordMatches(password, gopher.Password); !matches {
-			t.Errorf("the password no longer matches: %v", err)
-		}
-	})
 }
 
 func TestABackupUnderWritesIsOneMomentAndRestoresAnywhere(t *testing.T) {
@@ -105,7 +77,7 @@ func TestABackupUnderWritesIsOneMomentAndRestoresAnywhere(t *testing.T) {
 
 func TestANewerDatabaseIsRefused(t *testing.T) {
 	onEach(t, func(t *testing.T, database Database) {
-		restored(t, database, fixture).exec(t, `INSERT INTO gopherwar_format (version_id, is_applied) VALUES (999, true)`)
+		restored(t, database, firstBackup).exec(t, `INSERT INTO gopherwar_format (version_id, is_applied) VALUES (999, true)`)
 		wantError(t, database.Check(t.Context()), "format 999", "run that release")
 		wantError(t, Run(t.Context(), Config{Bus: bustest.Start(t).Connect(t), Database: database, Settings: DefaultSettings()}), "format 999")
 	})
@@ -113,7 +85,7 @@ func TestANewerDatabaseIsRefused(t *testing.T) {
 
 func TestADamagedFileIsRefusedUntouchedAndRestoreKeepsIt(t *testing.T) {
 	t.Parallel()
-	good, err := os.ReadFile(fixture)
+	good, err := os.ReadFile(firstBackup)
 	check(t, err)
 	const page = 4096
 	for name, damaged := range map[string][]byte{
@@ -131,7 +103,7 @@ func TestADamagedFileIsRefusedUntouchedAndRestoreKeepsIt(t *testing.T) {
 			t.Errorf("%s: the check left %v", name, beside)
 		}
 
-		setAside, err := database.Restore(t.Context(), fixture)
+		setAside, err := database.Restore(t.Context(), firstBackup)
 		check(t, errors.Join(err, database.Check(t.Context())))
 		if kept, err := os.ReadFile(filepath.Join(setAside, "save.db")); err != nil || !bytes.Equal(kept, damaged) {
 			t.Errorf("%s: the file was changed: %v", name, err)
@@ -193,4 +165,15 @@ func TestAServerWaitsForAFrozenDatabaseAndStillBeats(t *testing.T) {
 		Bus: bustest.Start(t).Connect(t), Database: database, Settings: DefaultSettings(), Log: slog.New(slog.DiscardHandler),
 		Heartbeat: stop, Ready: func() { t.Error("it is ready") },
 	}))
+}
+
+func TestAFailedBackupNamesItsCauseAndCure(t *testing.T) {
+	t.Parallel()
+	database, dir := restored(t, sqliteFile(t), firstBackup), t.TempDir()
+	wantError(t, database.Backup(t.Context(), filepath.Join(dir, "missing", "monday.db")), "cannot write in the folder", "choose another")
+	check(t, os.WriteFile(string(database), []byte("not a database"), 0o600))
+	wantError(t, database.Backup(t.Context(), filepath.Join(dir, "monday.db")), "cannot copy the database", "free space")
+	if left, _ := os.ReadDir(dir); len(left) > 0 {
+		t.Errorf("it left %v", left)
+	}
 }

@@ -82,6 +82,16 @@ func (s *Stage) check(err error) {
 	}
 }
 
+// Store leaves a record in a bucket, byte for byte, as an earlier server would have.
+func (s *Stage) Store(bucket, key, record string) {
+	s.t.Helper()
+	kv, err := s.Conn.Bucket(s.t.Context(), bucket, time.Hour)
+	if err == nil {
+		_, err = kv.PutString(s.t.Context(), key, record)
+	}
+	s.check(err)
+}
+
 // DisableStorage makes the bus one without JetStream.
 func (s *Stage) DisableStorage() { s.check(s.bus.DisableJetStream()) }
 

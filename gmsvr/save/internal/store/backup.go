@@ -49,7 +49,10 @@ func snapshot(ctx context.Context, database, draft string) error {
 	if draft, err = filepath.Abs(draft); err == nil { // a relative name could pass for a URI
 		_, err = db.ExecContext(ctx, `VACUUM INTO $1`, draft)
 	}
-	return err
+	if err != nil {
+		return fmt.Errorf("cannot copy the database %s: %w; check that it is whole, that you may read it, and that the disk has free space", database, err)
+	}
+	return nil
 }
 
 // Restore puts a backup in a database's place. An SQLite database must not be in use, and is moved to the folder

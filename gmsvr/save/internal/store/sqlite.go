@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -47,15 +48,21 @@ func connectSQLite(file, options string, connections int) (*sql.DB, error) {
 // lockSQLite keeps other save servers, and so their migrations, off the file.
 func lockSQLite(ctx context.Context, file string) (unlock func() error, err error) {
 	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot make the database's folder: %w; choose another with --data", err)
 	}
 	ctx, cancel := context.WithTimeout(ctx, lockPatience)
 	defer cancel()
 	lock := flock.New(file + ".lock")
+	isNew := !exists(lock.Path())
 	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
 		return nil, fmt.Errorf("another server is using the database %s; stop it, or choose another folder with --data", file)
 	} else if err != nil {
-		return nil, fmt.Errorf("cannot lock the database: %w", err)
+		return nil, fmt.Errorf("cannot lock the database: %w; run this as the folder's owner, or choose another folder with --data", err)
+	}
+	if isNew {
+		if err := giveToFolderOwner(lock.Path()); err != nil {
+			return nil, errors.Join(err, lock.Close())
+		}
 	}
 	return lock.Close, nil
 }
@@ -152,7 +159,7 @@ func fillSQLite(ctx context.Context, draft string, from *sql.DB) error {
 func writeWhole(file string, fill func(draft string) error) error {
 	draft, err := os.CreateTemp(filepath.Dir(file), filepath.Base(file)+".draft-*")
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot write in the folder of %s: %w; make it, or choose another", file, cmp.Or(errors.Unwrap(err), err))
 	}
 	defer os.Remove(draft.Name())
 	if err := errors.Join(fill(draft.Name()), draft.Sync(), draft.Close()); err != nil {

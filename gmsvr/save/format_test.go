@@ -1,0 +1,101 @@
+package save
+
+import (
+	"os"
+	"testing"
+
+	"github.com/gopherwar/gopherwar/proto"
+	"github.com/gopherwar/gopherwar/proto/bus"
+	"github.com/gopherwar/gopherwar/proto/client"
+)
+
+// One database as the first release stored it: in a data folder, in a backup, and in PostgreSQL, by pg_dump.
+// Every later release must open them, so they are never made anew.
+const (
+	firstSQLite   = "testdata/format-1/save.db"
+	firstBackup   = "testdata/format-1/backup.db"
+	firstPostgres = "testdata/format-1/postgres.sql"
+
+	annsPlayer, annsToken = "NI3FFQIT6OARMHMCOFOGAKKNL3", "7CZVTGN4PYNCQFQWKQTIFBIHYE"
+)
+
+func TestWhatTheFirstReleaseStoredOpensWithEveryValue(t *testing.T) {
+	t.Parallel()
+	read := func(t *testing.T, file string) []byte {
+		stored, err := os.ReadFile(file)
+		check(t, err)
+		return stored
+	}
+	for name, lay := range map[string]func(*testing.T) Database{
+		"SQLite": func(t *testing.T) Database {
+			database := sqliteFile(t)
+			check(t, os.WriteFile(string(database), read(t, firstSQLite), 0o600))
+			return database
+		},
+		"PostgreSQL": func(t *testing.T) Database {
+			database := postgresDatabase(t)
+			database.exec(t, string(read(t, firstPostgres)))
+			return database
+		},
+		"a backup, in SQLite":     func(t *testing.T) Database { return restored(t, sqliteFile(t), firstBackup) },
+		"a backup, in PostgreSQL": func(t *testing.T) Database { return restored(t, postgresDatabase(t), firstBackup) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := startRig(t, lay(t))
+			wantFirstRecords(t, r)
+			wantFirstPasswords(t, r)
+			wantFirstBags(t, r)
+		})
+	}
+}
+
+func wantFirstRecords(t *testing.T, r *rig) {
+	ann := r.guest(home).must(client.LoginByToken(annsToken), "account")
+	if want := (proto.Account{Name: "Ann", Player: annsPlayer, Token: annsToken, Kills: 7, Deaths: 2, LastRoom: 3}); ann.account != want || ann.Identity.Login != 3 {
+		t.Errorf("got %+v as %+v, want %+v as its third login", ann.account, ann.Identity, want)
+	}
+	// A room repeats the stint that was stored, with one kill more.
+	ann.report(bus.Result{Stint: "first", Totals: bus.Totals{Kills: 8, Deaths: 2, Shots: 90, Hits: 40, Seconds: 300}})
+	for spelling, want := range map[string]proto.PlayerRecord{
+		"ANN":     {Rank: 1, Name: "Ann", Kills: 8, Deaths: 2, BestStreak: 4, Shots: 90, Hits: 40, Seconds: 300},
+		"ｺﾞｰﾌｧｰ":  {Rank: 2, Name: "ゴーファー", Kills: 1, Deaths: 6, BestStreak: 1, Shots: 5, Hits: 3, Seconds: 60},
+		"STRASSE": {Rank: 3, Name: "Straße"},
+	} {
+		if got := r.record(spelling); got != want {
+			t.Errorf("%s: got %+v, want %+v", spelling, got, want)
+		}
+	}
+}
+
+// A hash at its real cost may outlast a request under the race detector, so it is checked directly.
+func wantFirstPasswords(t *testing.T, r *rig) {
+	_, key := accountName("ゴーファー")
+	gopher, err := r.server.store.ByKey(t.Context(), key)
+	check(t, err)
+	if matches, err := passwordMatches("ﾊﾟｽﾜｰﾄﾞ 2026", gopher.Password); !matches {
+		t.Errorf("the password no longer matches: %v", err)
+	}
+}
+
+func wantFirstBags(t *testing.T, r *rig) {
+	_, key := accountName("ゴーファー")
+	gopher, err := r.server.store.ByKey(t.Context(), key)
+	check(t, err)
+	for _, c := range []struct {
+		what, player string
+		claim        bus.Bag
+		granted      string
+	}{
+		{"an ended lease", annsPlayer, bus.Bag{Lease: "first"}, ""},
+		{"a free bag", annsPlayer, bus.Bag{Lease: "new"}, "\x02\x01\x00\x00\x00\x00\x00\x00"},
+		{"a bag that is held", gopher.Player, bus.Bag{Lease: "new"}, ""},
+		{"its release, with older items", gopher.Player, bus.Bag{Lease: "held", Version: 4, Items: []byte{9}, Release: true}, ""},
+		{"the same bag then", gopher.Player, bus.Bag{Lease: "new"}, "\x00\x03\x00\x00\x00\x00\x00\x00"},
+	} {
+		got := r.send(bus.Report{Room: 1, Results: []bus.Result{{Player: c.player, Bag: c.claim}}})[0]
+		if got.Granted != (c.granted != "") || string(got.Items) != c.granted {
+			t.Errorf("%s: got %+v, want the items %q", c.what, got, c.granted)
+		}
+	}
+}
