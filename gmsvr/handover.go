@@ -41,29 +41,37 @@ func (r *room) load(state link.State) {
 	// A clock that was set back must not make this process look older than the last.
 	r.journal.stamp.Incarnation = max(r.journal.stamp.Incarnation, state.Stamp.Incarnation+1)
 	for _, key := range slices.Sorted(maps.Keys(state.Entries)) {
-		value := state.Entries[key]
-		if key >= firstDebtKey {
+		switch value := state.Entries[key]; {
+		case key == headerKey:
+			r.loadHeader(value)
+		case key < firstDebtKey:
+			r.loadSeat(key, value)
+		default:
 			r.loadDebt(key, value)
-			continue
 		}
-		if key == headerKey {
-			var h header
-			if err := proto.DecodeMap(value, &h); err == nil {
-				r.seats.lastID = h.LastID
-				r.world.LoadGround(h.Ground)
-			}
-			continue
-		}
-		t, err := decodeTicket(value)
-		if err != nil {
-			r.log.Error("a seat is lost", "id", key, "cause", err)
-			continue
-		}
-		r.startHold(r.seatFor(t))
 	}
 	if seats := len(r.seats.byID); seats > 0 {
 		r.log.Info("took over from an earlier process", "seats", seats)
 	}
+}
+
+func (r *room) loadHeader(encoded []byte) {
+	var h header
+	if err := proto.DecodeMap(encoded, &h); err != nil {
+		r.log.Error("the items on the ground are lost", "cause", err)
+		return
+	}
+	r.seats.lastID = h.LastID
+	r.world.LoadGround(h.Ground)
+}
+
+func (r *room) loadSeat(key uint32, encoded []byte) {
+	t, err := decodeTicket(encoded)
+	if err != nil {
+		r.log.Error("a seat is lost", "id", key, "cause", err)
+		return
+	}
+	r.startHold(r.seatFor(t))
 }
 
 // handOver gives the relays the room's exact state, and waits until they have read it.

@@ -182,3 +182,18 @@ func TestJoinedClientSteersOnlyItsOwnLivingGopher(t *testing.T) {
 		equal(s, "lines at the default level", len(s.room.lines.all()), 0)
 	})
 }
+
+func TestAJoinNamesAWatcherButNotAPlayerOrAnAccount(t *testing.T) {
+	play(t, func(s *stage) {
+		guest, account := s.relay.connect(), s.relay.connect()
+		account.identity.Account = "Bob"
+		for c, want := range map[*fakeClient]string{guest: "Ann_Lee", account: "Bob"} {
+			c.join(proto.Join{Name: " Ann Lee\n"})
+			c.spawn(proto.Spawn{})
+			equal(s, "the name", c.me().Name, want)
+		}
+		back := s.relay.connect()
+		back.join(proto.Join{Resume: guest.token, Name: "Eve"})
+		equal(s, "the name after a resume in the fight", back.me().Name, "Ann_Lee")
+	})
+}

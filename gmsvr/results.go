@@ -53,9 +53,11 @@ func (r *room) payDebts(count int) {
 
 func (r *room) loadDebt(key uint32, encoded []byte) {
 	d := debt{key: key}
-	if proto.DecodeMap(encoded, &d.result) == nil {
-		r.results.debts, r.results.lastKey = append(r.results.debts, d), max(r.results.lastKey, key)
+	if err := proto.DecodeMap(encoded, &d.result); err != nil {
+		r.log.Error("a result is lost", "cause", err)
+		return
 	}
+	r.results.debts, r.results.lastKey = append(r.results.debts, d), max(r.results.lastKey, key)
 }
 
 // tendStints counts time played, and ends logins that a receipt has shown to be over.

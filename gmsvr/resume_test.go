@@ -146,7 +146,7 @@ func TestFloodOfHeldSeatsCostsOnlyTheFlooder(t *testing.T) {
 		visit := func(address string, spawn bool) *fakeClient {
 			c := s.relay.connect()
 			c.address = address
-			if c.join(proto.Join{}); spawn {
+			if c.join(proto.Join{Name: address}); spawn {
 				c.spawn(proto.Spawn{})
 			}
 			c.disconnect()
@@ -183,4 +183,19 @@ func TestRejoinWithAForgottenTokenDoesNotOustItsPlayer(t *testing.T) {
 		s.room.relink(s.relay)
 		equal(s, "closed", [2]proto.Code{stale.closed, newer.closed}, [2]proto.Code{proto.CodeReplaced, ""})
 	})
+}
+
+func TestAShorterHoldAppliesAtOnce(t *testing.T) {
+	play(t, func(s *stage) {
+		reload := make(chan Settings)
+		s.room.config.Reload = reload
+		s.room.crash()
+		s.room.relink(s.relay)
+		before, after := s.relay.player(1, 1), s.relay.player(2, 2)
+		before.disconnect()
+		reload <- DefaultSettings()
+		after.disconnect()
+		s.pass(31 * time.Second)
+		equal(s, "resumed", [2]bool{s.relay.resume(before.token).welcome.Resumed, s.relay.resume(after.token).welcome.Resumed}, [2]bool{})
+	}, withSettings(func(s *Settings) { s.HoldSeconds = 3600 }))
 }

@@ -1,5 +1,8 @@
 // Package gmsvr is a room: one goroutine that owns a world, reads a mailbox of messages from relays,
 // and publishes what happens through a registry of subscribers. It never sees a client's socket.
+//
+// To run a room, give [Run] a [Config] with an id, a listener, the relays' secret and [DefaultSettings],
+// and give each relay the listener's address.
 package gmsvr
 
 import (
@@ -32,6 +35,7 @@ const (
 
 // Config is all that a room needs.
 type Config struct {
+	// ID is from proto.FirstRoom to proto.LastRoom.
 	ID proto.ServerID
 	// Listener accepts the relays' links. Run closes it.
 	Listener net.Listener
@@ -50,6 +54,7 @@ type Config struct {
 	Metrics prometheus.Registerer
 	// Bus, if not nil, connects the room to the save, chat and zone servers. The room never waits for it.
 	Bus *bus.Conn
+	// Log, if nil, is the default logger.
 	Log *slog.Logger
 	// Heartbeat, if not nil, is called about once a second by the room's own goroutine.
 	Heartbeat func()
@@ -57,12 +62,15 @@ type Config struct {
 
 // Run serves the room until ctx ends, and then hands its state to the relays for a successor.
 func Run(ctx context.Context, config Config) error {
+	if config.Listener == nil {
+		return errors.New("a room needs a listener for its relays; set Config.Listener")
+	}
 	defer config.Listener.Close()
 	if !config.ID.IsRoom() {
 		return fmt.Errorf("a room's id must be from %d to %d, not %d", proto.FirstRoom, proto.LastRoom, config.ID)
 	}
 	if config.Secret == "" {
-		return errors.New("a room needs a secret, or anyone could link to it")
+		return errors.New("a room needs a secret, or anyone could link to it; set Config.Secret to that of the relays")
 	}
 	if config.RestoreWait > link.HeartbeatEvery {
 		return fmt.Errorf("RestoreWait is %v, but relays give up on a room that is silent for long; use at most %v", config.RestoreWait, link.HeartbeatEvery)

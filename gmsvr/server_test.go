@@ -35,6 +35,9 @@ func wantBadConfig(t *testing.T, named string, spoil option) {
 }
 
 func TestRunRefusesABadConfig(t *testing.T) {
+	if err := Run(t.Context(), Config{}); err == nil || !strings.Contains(err.Error(), "Config.Listener") {
+		t.Errorf("an empty config gave %v", err)
+	}
 	wantBadConfig(t, "id", func(c *Config) { c.ID = 0 })
 	wantBadConfig(t, "id", func(c *Config) { c.ID = 0xFF01 })
 	wantBadConfig(t, "capacity", capacity(0))

@@ -1,5 +1,7 @@
 // Package chat is the chat server. It learns who is where from the rooms' rosters,
 // and hands each line to the relays once, with the list of those who are to hear it.
+//
+// To run it, give [Run] a [Config] with the rooms' bus and [DefaultSettings]. It keeps mutes in the bus's JetStream.
 package chat
 
 import (

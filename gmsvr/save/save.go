@@ -1,5 +1,8 @@
 // Package save is the save server: accounts, their lasting records, and the leaderboard.
 // It answers over the bus, and keeps its data in SQLite or PostgreSQL.
+//
+// To run it, give [Run] a [Config] with the rooms' bus, a [Database] and [DefaultSettings].
+// [Route] lets a relay serve the records over HTTP.
 package save
 
 import (
@@ -58,7 +61,7 @@ type server struct {
 // and fails on one that is newer, damaged or in use.
 func Run(ctx context.Context, config Config) error {
 	if config.Bus == nil || config.Database == "" {
-		return errors.New("the save server needs a bus and a database")
+		return errors.New("the save server needs a bus and a database; set Config.Bus and Config.Database")
 	}
 	if err := config.Settings.Check(); err != nil {
 		return err

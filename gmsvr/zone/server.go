@@ -1,4 +1,6 @@
 // Package zone is the zone server. It knows who is online and where from the rooms' rosters, and it owns the parties.
+//
+// To run it, give [Run] a [Config] with the rooms' bus and [DefaultSettings]. It keeps parties in the bus's JetStream.
 package zone
 
 import (

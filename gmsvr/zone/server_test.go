@@ -3,6 +3,7 @@ package zone
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -214,4 +215,22 @@ func TestWithoutStorageOnlyPartiesAreDown(t *testing.T) {
 		t.Error(got)
 	}
 	s.wantParty("ann* bob cat", "ann", "bob", "cat")
+}
+
+func TestInvitationsAndMembersTellAnAccountFromAGuest(t *testing.T) {
+	s := start(t, 30)
+	s.Login("ann", "Ann")
+	for host, account := range map[string]bool{"Ann": true, "bob": false} {
+		s.Do(host, client.Party(proto.PartyInvite, "cat"))
+		if got := socialtest.Last[proto.Invited](s.Stage, "cat", proto.TypeInvited); got.From != host || got.Account != account {
+			t.Errorf("the invitation from %s is %+v", host, got)
+		}
+	}
+	s.Do("cat", client.Party(proto.PartyAccept, "Ann"))
+	s.Change(1, []string{"Ann"})
+	s.Until("true", func() string {
+		return fmt.Sprint(slices.ContainsFunc(socialtest.Heard[proto.Party](s.Stage, "cat", proto.TypeParty), func(p proto.Party) bool {
+			return slices.Equal(p.Members, []proto.Member{{Player: "Ann", Name: "Ann", Account: true, Away: true}, {Player: "cat", Name: "cat", Room: 2}})
+		}))
+	})
 }

@@ -51,7 +51,7 @@ type Host struct {
 // Run serves until ctx ends.
 func (h *Host) Run(ctx context.Context, service Service) error {
 	if h.Bus == nil {
-		return errors.New("this server needs the bus")
+		return errors.New("this server needs the bus; set Config.Bus")
 	}
 	h.mu.Lock()
 	h.service, h.warmAt = service, time.Now().Add(WarmUp)
