@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gopherwar/gopherwar/cmd/internal/testclient"
 	"github.com/gopherwar/gopherwar/cmd/internal/testserver"
 	"github.com/gopherwar/gopherwar/proto"
 	"github.com/gopherwar/gopherwar/proto/client"
@@ -13,7 +14,7 @@ import (
 // lines returns what the person has heard, with past lines in brackets.
 func (p *person) lines() string {
 	var lines []string
-	for _, said := range heard[proto.Said](p, proto.TypeSaid) {
+	for _, said := range testclient.Heard[proto.Said](p.Client, proto.TypeSaid) {
 		line := said.Name + ":" + said.Text
 		if said.Past {
 			line = "[" + line + "]"
@@ -25,10 +26,11 @@ func (p *person) lines() string {
 
 func (p *person) say(scope proto.Scope, text string) {
 	p.w.t.Helper()
-	p.do(client.Say(scope, text), proto.TypeSaid)
+	p.Do(client.Say(scope, text), proto.TypeSaid)
 }
 
 func TestWhoHearsEachScope(t *testing.T) {
+	t.Parallel()
 	w := start(t, "")
 	ann, near, far, watcher := w.enter("Ann", 1, 100), w.enter("Near", 1, 500), w.enter("Far", 1, 501), w.watch("watcher", 1)
 	mate, friend, stranger := w.enter("Mate", 2, 100), w.enter("Friend", 2, 100), w.enter("Ann", 2, 100)
@@ -37,9 +39,9 @@ func TestWhoHearsEachScope(t *testing.T) {
 	ann.recruit(mate)
 
 	// Two guests have one name.
-	friend.do(client.Where("ann"), proto.TypeFound)
+	friend.Do(client.Where("ann"), proto.TypeFound)
 	found := map[proto.Located]bool{}
-	for _, l := range last[proto.Found](friend, proto.TypeFound).Players {
+	for _, l := range testclient.Last[proto.Found](friend.Client, proto.TypeFound).Players {
 		found[l] = true
 	}
 	if len(found) != 2 || !found[proto.Located{Player: ann.id, Name: "Ann", Room: 1, X: 100, Y: 300}] ||
@@ -47,11 +49,11 @@ func TestWhoHearsEachScope(t *testing.T) {
 		t.Errorf("found %+v", found)
 	}
 
-	ann.send(client.Say(proto.ScopeRoom, "部屋"), client.Say(proto.ScopeRange, "range"), client.Say(proto.ScopeParty, "party"))
-	ann.send(client.SayTo(friend.id, "direct"))
+	ann.Send(client.Say(proto.ScopeRoom, "部屋"), client.Say(proto.ScopeRange, "range"), client.Say(proto.ScopeParty, "party"))
+	ann.Send(client.SayTo(friend.id, "direct"))
 	w.until("Ann:部屋 Ann:range Ann:party Ann:direct", ann.lines)
 	mate.say(proto.ScopeParty, "yes")
-	far.do(client.Mute(near.id), proto.TypeMuted)
+	far.Do(client.Mute(near.id), proto.TypeMuted)
 	near.say(proto.ScopeRoom, "muted")
 	// Whoever has heard these last two will hear none of the others later.
 	watcher.say(proto.ScopeRoom, "end")
@@ -67,37 +69,33 @@ func TestWhoHearsEachScope(t *testing.T) {
 	w.until("[Ann:部屋] [Neighbour:muted] [guest:end]", w.watch("newcomer", 1).lines)
 	far.goTo(2)
 	w.until("Ann:部屋 guest:end [Ann:end]", far.lines)
-	ann.refused(proto.CodeTooLong, client.Say(proto.ScopeRoom, strings.Repeat("x", proto.MaxChatLine+1)))
-	friend.Close()
+	named := w.connect()
+	named.Do(client.Join(2, proto.Join{Name: "Wanda"}), proto.TypeReady)
+	named.say(proto.ScopeRoom, "watching")
+	w.until("Ann:direct Ann:end Wanda:watching", friend.lines)
+	ann.Refused(proto.CodeTooLong, client.Say(proto.ScopeRoom, strings.Repeat("x", proto.MaxChatLine+1)))
+	friend.Player.Close()
 	w.until("Ann@1 Ann@2 Far@2 Neighbour@1 Teammate@2", func() string {
 		return strings.Replace(ann.online(), "Ann@2 Ann@1", "Ann@1 Ann@2", 1)
 	})
-	ann.refused(proto.CodeOffline, client.SayTo(friend.id, "x"))
+	ann.Refused(proto.CodeOffline, client.SayTo(friend.id, "x"))
 }
 
 func TestLinesInOneBreath(t *testing.T) {
+	t.Parallel()
 	w := start(t, "")
 	ann := w.enter("Ann", 1, 100)
 	var want []string
 	for i := range 8 {
-		conn, err := client.Dial(w.patient(), []string{w.TCP, "ws://" + w.HTTP}[i%2], client.Options{})
-		w.check(err)
-		defer conn.Close()
 		breath := []proto.Request{client.Join(1, proto.Join{}), client.Spawn(1, proto.Spawn{Name: new(fmt.Sprint("g", i))})}
 		for n := range 11 {
 			if breath = append(breath, client.Say(proto.ScopeRoom, fmt.Sprint(n))); n < 10 {
 				want = append(want, fmt.Sprintf("g%d:%d", i, n))
 			}
 		}
-		w.check(conn.Send(breath...))
-		var refusal proto.Error
-		for ctx := w.patient(); refusal.Code == ""; {
-			packet, err := conn.Receive(ctx)
-			if w.check(err); packet.Type == proto.TypeError {
-				w.check(proto.DecodeMap(packet.Body, &refusal))
-			}
-		}
-		if refusal.Code != proto.CodeSlowDown {
+		speaker := w.connect()
+		speaker.Send(breath...)
+		if refusal := testclient.Decode[proto.Error](speaker.Client, speaker.Next(proto.TypeError)); refusal.Code != proto.CodeSlowDown {
 			t.Fatalf("the eleventh line gave %v", &refusal)
 		}
 	}
@@ -122,15 +120,17 @@ func (w *world) hang(child string) (end func()) {
 }
 
 func TestTheGameGoesOnWithoutAService(t *testing.T) {
+	t.Parallel()
 	for child, ask := range map[string]proto.Request{"chat": client.Mutes(), "zone": client.Party(proto.PartyShow, ""), "bus": client.Mutes()} {
 		t.Run(child, func(t *testing.T) {
+			t.Parallel()
 			w := start(t, "")
 			ann, bob, cat := w.enter("Ann", 1, 200), w.enter("Bob", 1, 400), w.enter("Cat", 1, 600)
 			ann.recruit(bob)
-			ann.do(client.Mute(cat.id), proto.TypeMuted)
+			ann.Do(client.Mute(cat.id), proto.TypeMuted)
 
 			end := w.hang(child)
-			ann.refused(proto.CodeServiceDown, ask)
+			ann.Refused(proto.CodeServiceDown, ask)
 			ann.shootPast(bob, cat)
 			want := "Bob:back"
 			if child == "zone" {
@@ -139,8 +139,8 @@ func TestTheGameGoesOnWithoutAService(t *testing.T) {
 			}
 			end()
 
-			cat.insist(client.Say(proto.ScopeRoom, "muted"), proto.TypeSaid)
-			bob.insist(client.Say(proto.ScopeParty, "back"), proto.TypeSaid)
+			cat.Insist(client.Say(proto.ScopeRoom, "muted"), proto.TypeSaid)
+			bob.Insist(client.Say(proto.ScopeParty, "back"), proto.TypeSaid)
 			w.until(want, ann.lines)
 			w.until("Ann@1 Bob@1 Cat@1", ann.online)
 			ann.recruit(cat)

@@ -1,2 +1,3 @@
-// Package worldtest tests chat, presence, parties and moves between rooms against real processes.
+// Package worldtest tests what players do together against real processes: accounts and their records, chat,
+// parties, moves between rooms, skills and items. It has only tests.
 package worldtest

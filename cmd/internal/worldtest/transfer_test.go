@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gopherwar/gopherwar/cmd/internal/testserver"
+	"github.com/gopherwar/gopherwar/cmd/internal/testclient"
 	"github.com/gopherwar/gopherwar/proto"
 	"github.com/gopherwar/gopherwar/proto/client"
 )
@@ -24,7 +24,7 @@ var (
 func census(watchers ...*person) string {
 	var words []string
 	for _, watcher := range watchers {
-		world := watcher.World()
+		world := watcher.Player.World()
 		if !world.Ready {
 			return "a room is down"
 		}
@@ -40,9 +40,9 @@ func census(watchers ...*person) string {
 func whereabouts(people ...*person) string {
 	var words []string
 	for _, p := range people {
-		world := p.World()
+		world := p.Player.World()
 		if me := world.Me(); !world.Ready || me == nil || me.Player != p.id || me.Name != p.name {
-			return fmt.Sprintf("%s is %+v (ready: %v, ended: %v)", p.name, me, world.Ready, p.Err())
+			return fmt.Sprintf("%s is %+v (ready: %v, ended: %v)", p.name, me, world.Ready, p.Player.Err())
 		}
 		words = append(words, fmt.Sprint(p.name, "@", world.Room))
 	}
@@ -70,19 +70,20 @@ func (w *world) killAndAwait(child string, watchers []*person, meanwhile func())
 	w.t.Helper()
 	var before []int
 	for _, p := range watchers {
-		before = append(before, len(p.snapshots()))
+		before = append(before, len(p.Snapshots()))
 	}
 	w.Kill(child)
 	meanwhile()
 	for i, p := range watchers {
 		if child == "relaysvr" || child == fmt.Sprint("gmsvr", i+1) {
-			testserver.Until(w.t, "a new welcome", func() bool { return len(p.snapshots()) > before[i] })
+			p.awaitSnapshots(before[i])
 		}
 	}
 }
 
 // A frozen room holds the move halfway, so that the kill lands there.
 func TestAMoveSurvivesAKillHalfway(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		frozen, killed string
 		room           proto.ServerID // where it ends, if that is certain
@@ -95,6 +96,7 @@ func TestAMoveSurvivesAKillHalfway(t *testing.T) {
 		"the relay dies after a part": {"gmsvr2", "relaysvr", 0},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			w := start(t, "")
 			ann, bob := w.enter("Ann", 1, 400), w.enter("Bob", 1, 200)
 			watchers := []*person{w.watch("one", 1), w.watch("two", 2)}
@@ -105,12 +107,12 @@ func TestAMoveSurvivesAKillHalfway(t *testing.T) {
 			frozen := w.Child(c.frozen)
 			frozen.Freeze()
 			if c.killed == "" {
-				ann.refused(proto.CodeRoomDown, client.Join(2, proto.Join{}))
-				ann.refused(proto.CodeRoomDown, client.Join(2, proto.Join{}))
+				ann.Refused(proto.CodeRoomDown, client.Join(2, proto.Join{}))
+				ann.Refused(proto.CodeRoomDown, client.Join(2, proto.Join{}))
 				c.killed = c.frozen
 			} else {
-				ann.send(client.Join(2, proto.Join{}))
-				bob.do(client.Mutes(), proto.TypeMuted) // a longer way than the join's
+				ann.Send(client.Join(2, proto.Join{}))
+				bob.Do(client.Mutes(), proto.TypeMuted) // a longer way than the join's
 			}
 			w.killAndAwait(c.killed, watchers, func() {
 				if c.killed != c.frozen {
@@ -123,7 +125,7 @@ func TestAMoveSurvivesAKillHalfway(t *testing.T) {
 					ann.awaitRoom(room)
 				}
 				w.settle(watchers, ann, bob)
-				world := ann.World()
+				world := ann.Player.World()
 				if me := world.Me(); me.Life != 4 || !me.Account {
 					t.Errorf("in room %d Annie is %+v", world.Room, me)
 				}
@@ -131,7 +133,7 @@ func TestAMoveSurvivesAKillHalfway(t *testing.T) {
 			}
 			intact(c.room)
 			for range 2 {
-				other := 3 - ann.World().Room
+				other := 3 - ann.Player.World().Room
 				ann.goTo(other)
 				intact(other)
 			}
@@ -140,15 +142,17 @@ func TestAMoveSurvivesAKillHalfway(t *testing.T) {
 }
 
 func TestLifeIsCappedByTheNewRoom(t *testing.T) {
+	t.Parallel()
 	w := start(t, "[room.2]\nmaxLife = 3\n")
 	ann, bob := w.enter("Ann", 1, 400), w.enter("Bob", 1, 200)
 	bob.hit(ann, 400)
-	if ann.goTo(2); ann.World().Me().Life != 3 {
-		t.Errorf("Ann is %+v", ann.World().Me())
+	if ann.goTo(2); ann.Player.World().Me().Life != 3 {
+		t.Errorf("Ann is %+v", ann.Player.World().Me())
 	}
 }
 
 func TestRandomPartiesMovesAndKills(t *testing.T) {
+	t.Parallel()
 	w := start(t, "[zone]\ninvitesPerMinute = 6000\n")
 	random := rand.New(rand.NewPCG(*seed, 0))
 	watchers := []*person{w.watch("one", 1), w.watch("two", 2)}
@@ -172,7 +176,7 @@ func TestRandomPartiesMovesAndKills(t *testing.T) {
 		t.Logf("the party of %s is %q", people[0].name, people[0].party())
 	}
 	for _, p := range people {
-		p.insist(client.Party(proto.PartyShow, ""), proto.TypeParty)
+		p.Insist(client.Party(proto.PartyShow, ""), proto.TypeParty)
 	}
 	w.until("", func() string { return disagreement(people) })
 }
@@ -187,11 +191,11 @@ func stir(random *rand.Rand, people []*person, count int) {
 			client.Travel(room), client.Join(room, proto.Join{}), client.Join(room, proto.Join{}),
 		}
 		r := requests[random.IntN(len(requests))]
-		_ = a.Send(r)
+		_ = a.Player.Send(r)
 		// The pause spreads the requests over each other's stages.
 		time.Sleep(time.Duration(random.IntN(4000)) * time.Microsecond)
 		if reflect.DeepEqual(r, invite) {
-			_ = b.Send(client.Party(proto.PartyAccept, a.id))
+			_ = b.Player.Send(client.Party(proto.PartyAccept, a.id))
 		}
 	}
 }
@@ -199,14 +203,14 @@ func stir(random *rand.Rand, people []*person, count int) {
 // disagreement describes the first person whose party is not that of its members, or shows them in the wrong room.
 func disagreement(people []*person) string {
 	for _, p := range people {
-		members := last[proto.Party](p, proto.TypeParty).Members
+		members := testclient.Last[proto.Party](p.Client, proto.TypeParty).Members
 		if len(members) > 0 && !slices.ContainsFunc(members, func(m proto.Member) bool { return m.Player == p.id }) {
 			return fmt.Sprintf("%s is not in its party %q", p.name, p.party())
 		}
 		for _, m := range members {
 			mate := people[slices.IndexFunc(people, func(other *person) bool { return other.id == m.Player })]
-			if mate.party() != p.party() || m.Away || m.Room != mate.World().Room {
-				return fmt.Sprintf("%s sees %q, and %s in room %d sees %q", p.name, p.party(), mate.name, mate.World().Room, mate.party())
+			if mate.party() != p.party() || m.Away || m.Room != mate.Player.World().Room {
+				return fmt.Sprintf("%s sees %q, and %s in room %d sees %q", p.name, p.party(), mate.name, mate.Player.World().Room, mate.party())
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-package skilltest
+package worldtest
 
 import (
 	"strings"
@@ -11,28 +11,28 @@ import (
 
 func TestOnlyRooms3And4HaveSkillsAndPlainPacketsStayAnEcho(t *testing.T) {
 	t.Parallel()
-	s := testserver.Start(t)
-	asker := connect(t, s)
-	asker.send(client.Rooms())
+	w := &world{Server: testserver.Start(t), t: t}
+	asker := w.connect()
+	asker.Send(client.Rooms())
 	var list proto.RoomList
-	if err := proto.DecodeMap(asker.next(proto.TypeRoomList).Body, &list); err != nil || len(list.Rooms) != 4 {
+	if err := proto.DecodeMap(asker.Next(proto.TypeRoomList).Body, &list); err != nil || len(list.Rooms) != 4 {
 		t.Fatalf("the rooms are %+v (%v)", list, err)
 	}
 	for _, room := range list.Rooms {
-		p, want := connect(t, s).enter(room.ID), room.ID >= 3
-		p.send(client.Skill(room.ID, proto.SkillShield, 0))
-		p.sync()
+		p, want := w.connect().lurk(room.ID), room.ID >= 3
+		p.Send(client.Skill(room.ID, proto.SkillShield, 0))
+		p.Sync()
 		if room.Skills != want || (p.Skills != nil) != want || p.Under(p.Self, proto.SkillShield) != want {
 			t.Errorf("room %d is listed as %+v, has the skills %v and the effects %v", room.ID, room, p.Skills, p.Effects)
 		}
 		if want {
-			p.until("an item", func() bool { return len(p.Items) > 0 })
+			p.Await("an item", func() bool { return len(p.Items) > 0 })
 		}
 	}
 
 	// Each would be refused if it meant anything.
 	lines := []string{"jump id=1 x=2 y=3", "jump id=1 x=2 y=3", "skill id=1 skill_id=2", "skill id=1 skill_id=35 to_id=36"}
-	got := testserver.Run(t, strings.Join(lines, "\n"), "send", "--to", s.URL, "--room", "3")
+	got := testserver.Run(t, strings.Join(lines, "\n"), "send", "--to", w.URL, "--room", "3")
 	const jump = "00020001000200030000  # jump id=1 (x,y)=(2,3)\n"
 	want := jump + jump + "0003000100020000  # skill id=1 (skill_id,to_id)=(2,0)\n0003000100230024  # skill id=1 (skill_id,to_id)=(35,36)\n"
 	if got.Stdout != want || got.Code != 0 {
@@ -42,13 +42,13 @@ func TestOnlyRooms3And4HaveSkillsAndPlainPacketsStayAnEcho(t *testing.T) {
 
 func TestACarrotHealsAndAFirecrackerBursts(t *testing.T) {
 	t.Parallel()
-	s := startBrisk(t)
-	ann, bob := connect(t, s).enter(3), connect(t, s).enter(3)
+	w := startBrisk(t)
+	ann, bob := w.connect().lurk(3), w.connect().lurk(3)
 	ann.fetch(proto.Carrot)
 	bob.fetch(proto.Firecracker)
-	bob.send(client.Move(3, 300, 0), client.Skill(3, proto.SkillBurst, 0))
-	ann.until("the hit", func() bool { return ann.Me().Life == 4 })
+	bob.Send(client.Move(3, 300, 0), client.Skill(3, proto.SkillBurst, 0))
+	ann.Await("the hit", func() bool { return ann.Me().Life == 4 })
 	carrots := ann.Holds(proto.Carrot)
-	ann.send(client.Skill(3, proto.SkillHeal, 0))
-	ann.until("the heal", func() bool { return ann.Me().Life == 5 && ann.Holds(proto.Carrot) == carrots-1 })
+	ann.Send(client.Skill(3, proto.SkillHeal, 0))
+	ann.Await("the heal", func() bool { return ann.Me().Life == 5 && ann.Holds(proto.Carrot) == carrots-1 })
 }

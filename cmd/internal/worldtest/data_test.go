@@ -1,4 +1,4 @@
-package savetest
+package worldtest
 
 import (
 	"database/sql"
@@ -41,15 +41,15 @@ func refuse(t *testing.T, advice string, args ...string) {
 func TestABackupDuringPlayRestoresADamagedServer(t *testing.T) {
 	t.Parallel()
 	data, backup := t.TempDir(), filepath.Join(t.TempDir(), "monday.db")
-	s := start(t, "--data", data)
-	ann, guest := register(t, s, "Ann").join(1, ""), connect(t, s).join(1, "")
+	w := startDeadly(t, "--data", data)
+	ann, guest := w.account("Ann").join(1, ""), w.connect().join(1, "")
 	ann.kill(guest)
-	awaitRecord(t, s, "Ann", 1, 0)
+	w.awaitRecord("Ann", 1, 0)
 	succeed(t, "backup", backup, "--data", data)
 	ann.kill(guest)
-	awaitRecord(t, s, "Ann", 2, 0)
+	w.awaitRecord("Ann", 2, 0)
 	refuse(t, "another server is using the folder", "restore", backup, "--data", data)
-	s.Stop()
+	w.Stop()
 
 	file := testserver.WriteFile(t, filepath.Join(data, "save.db"), "scrambled")
 	refuse(t, "gopherwar restore FILE", "serve", "--data", data)
@@ -57,18 +57,18 @@ func TestABackupDuringPlayRestoresADamagedServer(t *testing.T) {
 		t.Error("the damaged file was changed")
 	}
 	succeed(t, "restore", backup, "--data", data)
-	if back := connect(t, start(t, "--data", data)).must(client.LoginByToken(ann.account.Token), ""); back.account.Kills != 1 {
-		t.Errorf("got %+v", back.account)
+	if back := startDeadly(t, "--data", data).connect().save(client.LoginByToken(ann.Account.Token), ""); back.Account.Kills != 1 {
+		t.Errorf("got %+v", back.Account)
 	}
 }
 
 func TestAFolderInUseOrOfANewerReleaseIsRefused(t *testing.T) {
 	t.Parallel()
 	data := t.TempDir()
-	s := start(t, "--data", data)
+	w := startDeadly(t, "--data", data)
 	refuse(t, "--data DIR", "serve", "--data", data)
-	register(t, s, "Ann")
-	s.Stop()
+	w.account("Ann")
+	w.Stop()
 
 	file := filepath.Join(data, "save.db")
 	db, err := sql.Open("sqlite", file)
@@ -111,20 +111,20 @@ func deadPort(t *testing.T) string {
 
 func TestTheGameStartsWithoutItsDatabase(t *testing.T) {
 	t.Parallel()
-	s := start(t, "--db", "postgres://ann:hunter2@"+deadPort(t)+"/game")
-	s.WaitLog("accounts are unavailable")
-	ann := connect(t, s).join(1, "")
-	if ann.kill(connect(t, s).join(1, "")); ann.ask(client.WhoAmI()) != proto.CodeServiceDown {
+	w := startDeadly(t, "--db", "postgres://ann:hunter2@"+deadPort(t)+"/game")
+	w.WaitLog("accounts are unavailable")
+	ann := w.connect().join(1, "")
+	if ann.kill(w.connect().join(1, "")); ann.Ask(client.WhoAmI(), proto.TypeAccount, proto.TypeLoggedOut) != proto.CodeServiceDown {
 		t.Error("something answers")
 	}
-	showsNoPassword(t, s)
+	showsNoPassword(t, w)
 }
 
-func showsNoPassword(t *testing.T, s *testserver.Server) {
+func showsNoPassword(t *testing.T, w *world) {
 	t.Helper()
-	shown := s.Log()
+	shown := w.Log()
 	for _, child := range []string{"relaysvr", "gmsvr1", "save", "chat", "zone"} {
-		line, err := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", s.Child(child).ID))
+		line, err := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", w.Child(child).ID))
 		if shown += string(line); err != nil && runtime.GOOS == "linux" {
 			t.Error(err)
 		}
@@ -141,10 +141,10 @@ func TestAnOutsideBusTakesTheChildsPlace(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Cleanup(outside.Close)
-	s := start(t, "--nats", "nats://hunter2@"+outside.Addr().String())
-	register(t, s, "Ann").join(1, "").kill(connect(t, s).join(1, ""))
-	awaitRecord(t, s, "Ann", 1, 0)
-	if showsNoPassword(t, s); strings.Contains(s.Log(), "child=bus") {
+	w := startDeadly(t, "--nats", "nats://hunter2@"+outside.Addr().String())
+	w.account("Ann").join(1, "").kill(w.connect().join(1, ""))
+	w.awaitRecord("Ann", 1, 0)
+	if showsNoPassword(t, w); strings.Contains(w.Log(), "child=bus") {
 		t.Error("a bus was started")
 	}
 }

@@ -1,2 +1,0 @@
-// Package savetest tests accounts and their records against real processes. It has only tests.
-package savetest

@@ -1,2 +1,0 @@
-// Package skilltest tests skills and items against the real program and its processes.
-package skilltest
