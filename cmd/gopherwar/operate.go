@@ -12,8 +12,8 @@ import (
 	"github.com/gopherwar/gopherwar/cmd/internal/admin/console"
 )
 
-// maxProfileSeconds keeps a slip of the finger from blocking a process's one CPU profile for hours.
-const maxProfileSeconds = 600
+// maxProfile keeps a slip of the finger from blocking a process's one CPU profile for hours.
+const maxProfile = 10 * time.Minute
 
 type operatorCommands struct {
 	Status   statusCmd   `cmd:"" group:"operating" help:"Show every process, room and player count of a running server."`
@@ -89,7 +89,7 @@ func (*kickCmd) Help() string {
 
 Examples:
 
-	gopherwar kick alice --reason 'mind your words'
+	gopherwar kick alice --reason rudeness
 	gopherwar kick --player K7QXW2M5RZ4TBN3A`
 }
 
@@ -127,7 +127,7 @@ func (c *banCmd) Run(ctx context.Context) error {
 }
 
 type unbanCmd struct {
-	Banned string `arg:"" help:"A name, player id or address, as 'gopherwar bans' shows it."`
+	Banned string `arg:"" name:"name" help:"A name, player id or address, as 'gopherwar bans' shows it."`
 	reachFlags
 }
 
@@ -161,11 +161,20 @@ type announceCmd struct {
 func (*announceCmd) Help() string {
 	return `Examples:
 
-	gopherwar announce 'The server restarts at noon.'`
+	gopherwar announce The server restarts at noon.`
 }
 
 func (c *announceCmd) Run(ctx context.Context) error {
-	return c.withConsole(ctx, func(server *console.Console) error { return server.Announce(ctx, strings.Join(c.Text, " ")) })
+	return c.withConsole(ctx, func(server *console.Console) error { return server.Announce(ctx, c.line()) })
+}
+
+// line drops the single quotes around several words, which cmd.exe passes on as text.
+func (c *announceCmd) line() string {
+	line := strings.Join(c.Text, " ")
+	if len(c.Text) > 1 && strings.HasPrefix(line, "'") && strings.HasSuffix(line, "'") {
+		return line[1 : len(line)-1]
+	}
+	return line
 }
 
 func (*reloadCmd) Help() string {
@@ -182,10 +191,10 @@ func (c *reloadCmd) Run(ctx context.Context) error {
 }
 
 type profileCmd struct {
-	Process string `arg:"" help:"The process's name, its PID or HOST/PID, as 'gopherwar status' shows them."`
-	Kind    string `arg:"" default:"cpu" enum:"cpu,heap,allocs,goroutine" help:"cpu (the default), heap, allocs or goroutine."`
-	Seconds int    `placeholder:"N" default:"10" help:"Take a CPU profile for this long (default: ${default})."`
-	Output  string `placeholder:"FILE" help:"Write this file (default: PROCESS-KIND.pprof)."`
+	Process  string        `arg:"" help:"The process's name, its PID or HOST/PID, as 'gopherwar status' shows them."`
+	Kind     string        `arg:"" default:"cpu" enum:"cpu,heap,allocs,goroutine" help:"cpu (the default), heap, allocs or goroutine."`
+	Duration time.Duration `placeholder:"TIME" default:"10s" help:"Take a CPU profile for this long (default: ${default})."`
+	Output   string        `placeholder:"FILE" help:"Write this file (default: PROCESS-KIND.pprof)."`
 	reachFlags
 }
 
@@ -193,13 +202,14 @@ func (*profileCmd) Help() string {
 	return `Examples:
 
 	gopherwar profile relaysvr
+	gopherwar profile relaysvr --duration 30s
 	gopherwar profile gmsvr2 heap --output room.pprof`
 }
 
 func (c *profileCmd) Run(ctx context.Context) error {
-	if c.Seconds < 1 || c.Seconds > maxProfileSeconds {
-		return fmt.Errorf("--seconds is %d, but must be from 1 to %d", c.Seconds, maxProfileSeconds)
+	if c.Duration <= 0 || c.Duration > maxProfile {
+		return fmt.Errorf("--duration is %v, but must be above 0 and at most %v", c.Duration, maxProfile)
 	}
-	request := admin.ProfileRequest{Kind: c.Kind, Time: time.Duration(c.Seconds) * time.Second}
+	request := admin.ProfileRequest{Kind: c.Kind, Duration: c.Duration}
 	return c.withConsole(ctx, func(server *console.Console) error { return server.Profile(ctx, c.Process, request, c.Output) })
 }

@@ -67,6 +67,7 @@ func startBus(t *testing.T) *bus.Conn {
 }
 
 func TestOthersOnTheBusCanNeitherReadNorGiveNorRepeatAnOrder(t *testing.T) {
+	t.Parallel()
 	conn := startBus(t)
 	ours, theirs := newEchoer("ours", 1).attach(t, conn), newEchoer("theirs", 1).attach(t, conn)
 	overheard := must(conn.NATS().SubscribeSync("gopherwar.operator.>"))
@@ -95,6 +96,7 @@ func TestOthersOnTheBusCanNeitherReadNorGiveNorRepeatAnOrder(t *testing.T) {
 }
 
 func TestAnOrderFromAnotherTimeIsRefusedWithItsReason(t *testing.T) {
+	t.Parallel()
 	e := newEchoer("ours", 1)
 	for _, off := range []time.Duration{-maxSkew - time.Second, maxSkew + time.Minute} {
 		o := newOrder("echo", []Process{e.self}, "", patience)
@@ -106,6 +108,7 @@ func TestAnOrderFromAnotherTimeIsRefusedWithItsReason(t *testing.T) {
 }
 
 func TestAProcessThatIsReachedBothWaysObeysOnce(t *testing.T) {
+	t.Parallel()
 	conn := startBus(t)
 	near, far := newEchoer("ours", 1).attach(t, conn), newEchoer("ours", 1).attach(t, conn)
 	answers, err := echo.Poll(t.Context(), &Client{Key: KeyOf("ours"), Addrs: []string{near.serve(t)}}, "x")
@@ -115,6 +118,7 @@ func TestAProcessThatIsReachedBothWaysObeysOnce(t *testing.T) {
 }
 
 func TestAnAnswerMayBeLargerThanANATSMessage(t *testing.T) {
+	t.Parallel()
 	conn := startBus(t)
 	const size = 3 << 20
 	a, b := newEchoer("ours", size).attach(t, conn), newEchoer("ours", size).attach(t, conn)
@@ -126,6 +130,7 @@ func TestAnAnswerMayBeLargerThanANATSMessage(t *testing.T) {
 }
 
 func TestAProcessThatIsGoneOrOlderIsNamed(t *testing.T) {
+	t.Parallel()
 	e, gone := newEchoer("ours", 1), Process{Name: "gmsvr1", Instance: "gone"}
 	answers := Op[None, None]("new").Ask(t.Context(), &Client{Key: KeyOf("ours"), Addrs: []string{e.serve(t)}}, []Process{gone, e.self}, None{})
 	if !errors.Is(answers[0].Err, ErrNoAnswer) || !strings.Contains(answers.Err().Error(), e.self.String()+": it does not know") {
@@ -134,6 +139,7 @@ func TestAProcessThatIsGoneOrOlderIsNamed(t *testing.T) {
 }
 
 func TestConnectionsPastTheBoundAreClosedUntilOthersEnd(t *testing.T) {
+	t.Parallel()
 	e := newEchoer("ours", 1)
 	addr := e.serve(t)
 	var idle []net.Conn

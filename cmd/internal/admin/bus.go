@@ -23,8 +23,8 @@ const (
 	pollTime = time.Second
 )
 
-// ErrBusDown says that an order has not reached the other machines.
-var ErrBusDown = errors.New("the bus is down, so processes elsewhere were not reached")
+// errBusDown says that an order has not reached the other machines.
+var errBusDown = errors.New("the bus is down, so processes elsewhere were not reached; run this again when NATS is back")
 
 // Attach has the node take orders over a bus, and pass orders on to it, until stop.
 // If the bus is expected, its being down is a failure; otherwise there may be none.
@@ -62,13 +62,13 @@ func broadcast(ctx context.Context, key Key, conn *bus.Conn, o order) (replies [
 	prefix := repliesSubject + o.ID + "."
 	sub, err := conn.NATS().SubscribeSync(prefix + ">")
 	if err != nil {
-		return nil, ErrBusDown
+		return nil, errBusDown
 	}
 	defer sub.Unsubscribe() //nolint:errcheck // a closed connection has no subscriptions
 	sending, sent := context.WithTimeout(ctx, bus.Timeout)
 	defer sent()
 	if !conn.Up() || conn.NATS().Publish(ordersSubject, key.seal(forOrder, o)) != nil || conn.NATS().FlushWithContext(sending) != nil {
-		return nil, ErrBusDown
+		return nil, errBusDown
 	}
 	limit := o.Patience
 	if len(o.To) == 0 {

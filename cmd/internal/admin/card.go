@@ -18,7 +18,7 @@ import (
 // Card is what a running process leaves in its data folder, so that commands there need no flags.
 // The process holds a lock beside it, by which a card that it could not remove is known to be stale.
 type Card struct {
-	Addr string `json:"addr"`
+	Addr string `json:"address"`
 	Key  Key    `json:"key"`
 }
 

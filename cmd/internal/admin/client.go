@@ -18,6 +18,8 @@ const maxReplies = 256 << 20
 // direct uses no proxy, follows no redirect, and leaves no idle connection behind.
 var direct = &http.Transport{DisableKeepAlives: true, DisableCompression: true}
 
+const whereAdminIs = "a running server logs its admin address as admin=, and in its folder no --admin is needed"
+
 // errNoBus is the answer of a process that is not part of a cluster.
 var errNoBus = errors.New("it has no bus")
 
@@ -61,7 +63,7 @@ func (c *Client) spread(ctx context.Context, o order, failed map[string]error) (
 		if err == nil {
 			return replies, nil
 		} else if !errors.Is(err, errNoBus) {
-			trouble = ErrBusDown
+			trouble = errBusDown
 		}
 	}
 	return nil, trouble
@@ -97,7 +99,7 @@ func post(ctx context.Context, key Key, addr, path string, o order) (replies []r
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, ErrNoAnswer
 	} else if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w; %s", err, whereAdminIs)
 	}
 	defer response.Body.Close()
 	switch response.StatusCode {
@@ -109,7 +111,7 @@ func post(ctx context.Context, key Key, addr, path string, o order) (replies []r
 	case http.StatusForbidden:
 		return nil, errors.New("it does not answer to that host name; write localhost or an IP address")
 	default:
-		return nil, fmt.Errorf("it answers %d; is that an admin address?", response.StatusCode)
+		return nil, fmt.Errorf("it answers %d, so it is no admin address; %s", response.StatusCode, whereAdminIs)
 	}
 	sealed, err := io.ReadAll(io.LimitReader(response.Body, maxReplies))
 	if err == nil {

@@ -1,16 +1,13 @@
 package admin
 
 import (
-	"fmt"
 	"io"
 	"log/slog"
 	"net"
 	"net/http"
-	"net/http/httputil"
 	"net/http/pprof" //nolint:gosec // no server here uses the default mux, to which this adds itself
 	"net/netip"
 	"net/url"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -74,7 +71,6 @@ func (n *Node) routes() http.Handler {
 	})
 	mux.HandleFunc("GET /metrics", n.serveMetrics)
 	mux.Handle("/debug/pprof/", n.needSecret(profiles))
-	mux.Handle("/child/{child}/debug/pprof/", n.needSecret(http.HandlerFunc(n.profileChild)))
 	mux.HandleFunc("POST "+ordersPath, n.serveOrder)
 	mux.HandleFunc("POST "+spreadPath, n.serveOrder)
 	return mux
@@ -108,19 +104,6 @@ func (n *Node) needSecret(next http.Handler) http.Handler {
 		}
 		next.ServeHTTP(w, r)
 	})
-}
-
-func (n *Node) profileChild(w http.ResponseWriter, r *http.Request) {
-	name, children := r.PathValue("child"), n.children()
-	i := slices.IndexFunc(children, func(c Child) bool { return c.Name == name && c.Admin != "" })
-	if i < 0 {
-		http.Error(w, fmt.Sprintf("no child named %q runs; `gopherwar status` lists them", name), http.StatusNotFound)
-		return
-	}
-	http.StripPrefix("/child/"+name, &httputil.ReverseProxy{
-		Rewrite:   func(p *httputil.ProxyRequest) { p.SetURL(&url.URL{Scheme: "http", Host: children[i].Admin}) },
-		Transport: direct, ErrorLog: slog.NewLogLogger(n.config.Log.Handler(), slog.LevelDebug),
-	}).ServeHTTP(w, r)
 }
 
 func (n *Node) serveOrder(w http.ResponseWriter, r *http.Request) {

@@ -4,13 +4,11 @@ import (
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/hkdf"
-	"crypto/rand"
 	"crypto/sha256"
 	"crypto/subtle"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"time"
 )
 
 // Key seals orders and their replies. It does not give the secret away, so it opens no link.
@@ -46,7 +44,7 @@ const forOrder = "order"
 
 func (o order) forReplies() string { return "replies to " + o.ID }
 
-var errOtherSecret = errors.New("it has another secret")
+var errOtherSecret = errors.New("it has another secret; give the server's with --secret-file or GOPHERWAR_SECRET")
 
 func (k Key) cipher() cipher.AEAD {
 	block, _ := aes.NewCipher(k[:])                  // the length is right
@@ -72,8 +70,4 @@ func mustEncode(message any) []byte {
 		panic(err) // every message is plain data
 	}
 	return encoded
-}
-
-func newOrder(op string, to []Process, body any, limit time.Duration) order {
-	return order{ID: rand.Text(), Sent: time.Now(), Op: op, To: to, Patience: limit, Body: mustEncode(body)}
 }

@@ -30,18 +30,39 @@ func (n *Node) labelled(registry prometheus.Registerer) prometheus.Registerer {
 	return prometheus.WrapRegistererWith(prometheus.Labels{processLabel: n.self.Name}, registry)
 }
 
-// registerMetrics adds collectors that read their values only in a scrape.
+// registerMetrics adds what every process has. The values are read only in a scrape.
 func (n *Node) registerMetrics() {
 	n.FreshMetrics()
-	standby := prometheus.NewGaugeFunc(prometheus.GaugeOpts{
+	common := n.labelled(n.registry)
+	common.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), prometheus.CollectorFunc(n.collectBus))
+	promauto.With(common).NewGaugeFunc(prometheus.GaugeOpts{
 		Name: "gopherwar_process_standby", Help: "Whether the process waits to take over a room or a service.",
-	}, func() float64 {
-		if n.standby.Load() {
-			return 1
-		}
-		return 0
-	})
-	n.labelled(n.registry).MustRegister(standby, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	}, func() float64 { return oneIf(n.standby.Load()) })
+}
+
+var (
+	busUp       = prometheus.NewDesc("gopherwar_bus_up", "Whether the process is connected to the bus.", nil, nil)
+	busReceived = prometheus.NewDesc("gopherwar_bus_received_messages_total", "Messages that the process has taken from the bus.", nil, nil)
+	busSent     = prometheus.NewDesc("gopherwar_bus_sent_messages_total", "Messages that the process has put on the bus.", nil, nil)
+)
+
+// collectBus shows the work of the save, chat and zone servers, all of which comes over the bus.
+func (n *Node) collectBus(metrics chan<- prometheus.Metric) {
+	attached := n.bus.Load()
+	if attached == nil {
+		return
+	}
+	counts := attached.conn.NATS().Stats()
+	metrics <- prometheus.MustNewConstMetric(busUp, prometheus.GaugeValue, oneIf(attached.conn.Up()))
+	metrics <- prometheus.MustNewConstMetric(busReceived, prometheus.CounterValue, float64(counts.InMsgs))
+	metrics <- prometheus.MustNewConstMetric(busSent, prometheus.CounterValue, float64(counts.OutMsgs))
+}
+
+func oneIf(truth bool) float64 {
+	if truth {
+		return 1
+	}
+	return 0
 }
 
 // serveMetrics answers with the metrics of the process and its children. A silent child does not fail the scrape.

@@ -4,10 +4,14 @@
 // An order is sealed with a key that comes from the secret, so it can cross a shared NATS. A process carries it out
 // once at most. An order that changes anything names its processes by an id that is new at each start, so a recording
 // is of no use after a restart either.
+//
+// This package holds the orders and their way. Below it, console gives them for the commands, parts carries them out in
+// a relay, room or service, and bans keeps the one list that they change.
 package admin
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -39,8 +43,12 @@ type order struct {
 	Op   string    `json:"op"`
 	// To is empty for every process.
 	To       []Process       `json:"to"`
-	Patience time.Duration   `json:"patience"`
+	Patience time.Duration   `json:"patienceNanos"`
 	Body     json.RawMessage `json:"body"`
+}
+
+func newOrder(op string, to []Process, body any, limit time.Duration) order {
+	return order{ID: rand.Text(), Sent: time.Now(), Op: op, To: to, Patience: limit, Body: mustEncode(body)}
 }
 
 type reply struct {
@@ -100,7 +108,7 @@ func (answers Answers[A]) Err() error {
 }
 
 // ErrNoAnswer is the failure of a process that did not answer in time. It may have carried the order out.
-var ErrNoAnswer = errors.New("it did not answer")
+var ErrNoAnswer = errors.New("it did not answer; see its log, and try again")
 
 // Ask gives the order to those processes, and returns their answers in the same order.
 func (op Op[Q, A]) Ask(ctx context.Context, c *Client, to []Process, q Q) Answers[A] {

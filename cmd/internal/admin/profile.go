@@ -17,8 +17,8 @@ const CPU = "cpu"
 
 // ProfileRequest says which profile to take.
 type ProfileRequest struct {
-	Kind string        `json:"kind"`
-	Time time.Duration `json:"time"`
+	Kind     string        `json:"kind"`
+	Duration time.Duration `json:"durationNanos"`
 }
 
 func takeProfile(ctx context.Context, request ProfileRequest) ([]byte, error) {
@@ -35,10 +35,10 @@ func takeProfile(ctx context.Context, request ProfileRequest) ([]byte, error) {
 		return file.Bytes(), err
 	}
 	if err := pprof.StartCPUProfile(&file); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w; wait until that profile has ended", err)
 	}
 	select {
-	case <-time.After(request.Time):
+	case <-time.After(request.Duration):
 	case <-ctx.Done():
 	}
 	pprof.StopCPUProfile()

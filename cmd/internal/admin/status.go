@@ -13,7 +13,7 @@ import (
 // None is the body of an order or answer that has nothing to say.
 type None struct{}
 
-// The orders that are about a process or its players. Bans and reloads have packages of their own.
+// The orders that are about a process or its players. Those about bans are in the package bans.
 const (
 	Survey Op[None, Status] = "status"
 	// Connections is for relays, and Names for rooms, which answer with their players' names by id.
@@ -29,7 +29,7 @@ const (
 // State is what a process is doing.
 type State string
 
-// The last two are known only from a supervisor.
+// The states. The last two are known only from a supervisor.
 const (
 	Serving  State = "serving"
 	Standby  State = "standby"

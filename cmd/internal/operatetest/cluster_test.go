@@ -90,7 +90,7 @@ func TestAReloadIsAllOrNothingAndReachesStandbys(t *testing.T) {
 	s, _ := start(t, append([]string{"--config", here}, c.flags...)...)
 	standby := c.launch("gmsvr", "--id", "1", "--config", there)
 	ann := comeFrom(t, s, "203.0.113.1").play("ann")
-	overview := c.awaitStates("gopherwar serving", "relaysvr serving", "gmsvr1 serving", "gmsvr1 standby", "save serving", "chat serving", "zone serving", "bus serving")
+	overview := c.awaitServing("gmsvr1 standby")
 	if want := []console.RoomRow{{ID: 1, Up: true, Players: 1, Capacity: 256, Relays: 1, Standbys: 1}}; !slices.Equal(overview.Rooms, want) {
 		t.Errorf("got %+v", overview.Rooms)
 	}

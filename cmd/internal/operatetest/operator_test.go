@@ -15,7 +15,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("test.parallel", "4") // most of the time goes in waiting; the flag exists
+	_ = flag.Set("test.parallel", "8") // most of the time goes in waiting; the flag exists
 	testserver.Main(m)
 }
 
@@ -81,6 +81,17 @@ func (o operator) awaitStates(want ...string) console.Overview {
 	o.t.Helper()
 	slices.Sort(want)
 	return o.awaitStatus(strings.Join(want, ", "), func(overview console.Overview) bool { return slices.Equal(states(overview), want) })
+}
+
+var supervised = []string{"gopherwar", "relaysvr", "gmsvr1", "save", "chat", "zone", "bus"}
+
+// awaitServing waits for all processes of a server with one room, and for any others, given as "NAME STATE".
+func (o operator) awaitServing(others ...string) console.Overview {
+	o.t.Helper()
+	for _, name := range supervised {
+		others = append(others, name+" serving")
+	}
+	return o.awaitStates(others...)
 }
 
 // launchIn starts a process in a folder that outlives it.

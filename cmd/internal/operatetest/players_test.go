@@ -27,10 +27,10 @@ func TestPlayersAreListedToldAndKickedEvenWithoutTheBus(t *testing.T) {
 	if err := json.Unmarshal([]byte(o.does("", "players", "--json")), &players); err != nil || len(players) != 4 {
 		t.Fatal(players, err)
 	}
-	if p := players[3]; p.Name != "ann" || p.Player != twin.player() || p.Address != "2001:db8::/64" || p.Room != 1 || p.Account {
+	if p := players[3]; p.Name != "ann" || p.Player != twin.player() || p.Address.String() != "2001:db8::/64" || p.Room != 1 || p.Account {
 		t.Errorf("got %+v", p)
 	}
-	o.does("Told 4 clients.", "announce", "<b>noon</b>", "あ %s")
+	o.does("Told 4 clients.", "announce", "'<b>noon</b>", "あ %s'") // as cmd.exe passes single quotes on
 	for _, g := range []*guest{ann, twin, bob, mimic} {
 		g.hears("<b>noon</b> あ %s")
 	}
@@ -69,6 +69,9 @@ func TestBadCommandsSayWhyAndDoNothing(t *testing.T) {
 		"without control characters":             {"kick", "ann", "--reason", "a\x1b[2J"},
 		"without --config":                       {"reload"},
 		"has the name or PID":                    {"profile", "gmsvr9"},
+		"name another file with --output":        {"profile", "relaysvr", "--duration", "10m", "--output", "no/such/folder"},
+		"at most 10m":                            {"profile", "relaysvr", "--duration", "1h"},
+		"it is no admin address":                 {"status", "--admin", s.HTTP},
 		"no server runs with the data folder no": {"status", "--data", "nowhere"},
 		"has another secret":                     {"kick", "ann", "--secret-file", writeFile(t, "secret", secret)},
 	} {
@@ -116,11 +119,11 @@ func TestBansHoldThroughRestartsUntilLifted(t *testing.T) {
 func TestAServerDoesNotStartOverBansThatItCannotRead(t *testing.T) {
 	t.Parallel()
 	data := t.TempDir()
-	file := testserver.WriteFile(t, filepath.Join(data, "bans.json"), `[{"network": "203.0.113`)
+	file := testserver.WriteFile(t, filepath.Join(data, "bans.json"), `{"version": 1, "bans": [{"address": "203.0.113`)
 	o := operator{t, t.TempDir(), append([]string{"--data", data}, frontFlags...)}
 	o.fails("cannot read the bans in "+file, "serve")
 	o.fails("cannot read the bans in "+file, "relaysvr")
-	if text, _ := os.ReadFile(file); string(text) != `[{"network": "203.0.113` {
+	if text, _ := os.ReadFile(file); string(text) != `{"version": 1, "bans": [{"address": "203.0.113` {
 		t.Errorf("the file now holds %q", text)
 	}
 }

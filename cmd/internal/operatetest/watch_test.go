@@ -15,12 +15,11 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/prometheus/client_golang/prometheus/testutil/promlint"
+
 	"github.com/gopherwar/gopherwar/cmd/internal/admin/console"
 	"github.com/gopherwar/gopherwar/cmd/internal/testserver"
-	"github.com/gopherwar/gopherwar/proto"
 )
-
-var supervised = []string{"gopherwar", "relaysvr", "gmsvr1", "save", "chat", "zone", "bus"}
 
 func TestStatusAndOneScrapeShowEveryProcess(t *testing.T) {
 	t.Parallel()
@@ -32,6 +31,7 @@ func TestStatusAndOneScrapeShowEveryProcess(t *testing.T) {
 	want := []string{
 		`gopherwar_process_restarts_total{process="chat"} 1`, `gopherwar_process_restarts_total{process="zone"} 0`,
 		`gopherwar_relay_connections{process="relaysvr"} 1`, `gopherwar_relay_closes_total{process="relaysvr",reason="kicked"} 1`,
+		`gopherwar_bus_up{process="save"} 1`, `gopherwar_bus_received_messages_total{process="zone"}`,
 		`gopherwar_room_players{process="gmsvr1"} 1`, `gopherwar_room_step_seconds_bucket{process="gmsvr1",le="+Inf"}`,
 	}
 	for _, name := range supervised {
@@ -41,7 +41,7 @@ func TestStatusAndOneScrapeShowEveryProcess(t *testing.T) {
 	checkAgainstTheManual(t, awaitAnswer(t, metrics, http.StatusOK, want...))
 
 	o.does("1 player in 1 room.", "status")
-	overview := o.awaitStatus("any answer", func(console.Overview) bool { return true })
+	overview := o.awaitServing()
 	for i, p := range overview.Processes {
 		if p.Name != supervised[i] || i > 0 && (p.PID != s.Child(p.Name).ID || (*p.Restarts == 1) != (p.Name == "chat")) {
 			t.Errorf("row %d is %+v", i, p)
@@ -68,6 +68,9 @@ func checkAgainstTheManual(t *testing.T, scrape string) {
 	if !slices.Equal(served, listed) {
 		t.Errorf("the server has\n%q\nbut the manual lists\n%q", served, listed)
 	}
+	if faults, err := promlint.New(strings.NewReader(scrape)).Lint(); err != nil || len(faults) > 0 {
+		t.Errorf("against Prometheus's naming rules: %v, %v", faults, err)
+	}
 	for line := range strings.Lines(scrape) {
 		if !strings.HasPrefix(line, "#") && !strings.Contains(line, `process="`) {
 			t.Errorf("no process in %q", line)
@@ -78,15 +81,23 @@ func checkAgainstTheManual(t *testing.T, scrape string) {
 func TestAFrozenChildShowsAndHidesNoOther(t *testing.T) {
 	t.Parallel()
 	s, o := start(t)
-	s.Child("zone").Freeze()
-	// At once, since the supervisor soon replaces it.
-	status := launchIn(t, o.dir, "status")
-	_, scrape := request(t, http.MethodGet, adminURL(s.Process)+"/metrics")
-	if !strings.Contains(scrape, `gopherwar_process_up{process="zone"} 0`) || !strings.Contains(scrape, `gopherwar_process_up{process="chat"} 1`) {
-		t.Errorf("got\n%s", scrape)
-	}
-	if code := status.Wait(); code != 1 || !regexp.MustCompile(`zone .* silent`).MatchString(status.Log()) || strings.Count(status.Log(), "serving") != len(supervised)-1 {
-		t.Errorf("status ended with %d, and printed\n%s", code, status.Log())
+	silent := regexp.MustCompile(`zone .* silent`)
+	// The supervisor soon replaces a frozen child. Where it was quicker than the two looks, its successor is frozen.
+	for tries := 3; ; tries-- {
+		o.awaitServing()
+		mark := s.Mark()
+		s.Child("zone").Freeze()
+		status := launchIn(t, o.dir, "status")
+		_, scrape := request(t, http.MethodGet, adminURL(s.Process)+"/metrics")
+		code := status.Wait()
+		if strings.Contains(scrape, `gopherwar_process_up{process="zone"} 0`) && strings.Contains(scrape, `gopherwar_process_up{process="chat"} 1`) &&
+			code == 1 && silent.MatchString(status.Log()) && strings.Count(status.Log(), "serving") == len(supervised)-1 {
+			return
+		}
+		if tries == 1 {
+			t.Fatalf("status ended with %d, and printed\n%s\nThe scrape was\n%s", code, status.Log(), scrape)
+		}
+		s.WaitLogAfter(mark, " started child=zone ")
 	}
 }
 
@@ -94,16 +105,19 @@ func TestOnlyTheSecretOpensProfilesAndOnlyOnTheAdminAddress(t *testing.T) {
 	t.Parallel()
 	s, o := start(t, "--secret-file", writeFile(t, "secret", secret))
 	private, bearer := adminURL(s.Process), []string{"Authorization", "Bearer " + secret}
+	adminOf := map[string]string{}
+	for _, p := range o.awaitServing().Processes {
+		adminOf[p.Name] = "http://" + p.Admin
+	}
 	for _, c := range []struct {
 		method, url string
 		headers     []string
 		want        int
 	}{
 		{"GET", private + "/debug/pprof/heap", bearer, 200},
-		{"GET", private + "/child/bus/debug/pprof/heap", bearer, 200},
-		{"GET", private + "/child/nobody/debug/pprof/heap", bearer, 404},
+		{"GET", adminOf["bus"] + "/debug/pprof/heap", bearer, 200},
 		{"GET", private + "/debug/pprof/heap", nil, 401},
-		{"GET", private + "/child/bus/debug/pprof/heap", []string{"Authorization", "Bearer wrong"}, 401},
+		{"GET", adminOf["bus"] + "/debug/pprof/heap", []string{"Authorization", "Bearer wrong"}, 401},
 		{"POST", private + "/orders", bearer, 401},
 		{"GET", private + "/metrics", []string{"Host", "localhost:1"}, 200},
 		{"GET", private + "/metrics", []string{"Host", "rebound.example"}, 403},
@@ -118,11 +132,11 @@ func TestOnlyTheSecretOpensProfilesAndOnlyOnTheAdminAddress(t *testing.T) {
 		}
 	}
 	for name, mark := range map[string]string{"gmsvr1": "gmsvr.(*room).loop", "relaysvr": "relaysvr.(*Server).Run"} {
-		if _, stacks := request(t, http.MethodGet, private+"/child/"+name+"/debug/pprof/goroutine?debug=1", bearer...); !strings.Contains(stacks, mark) {
+		if _, stacks := request(t, http.MethodGet, adminOf[name]+"/debug/pprof/goroutine?debug=1", bearer...); !strings.Contains(stacks, mark) {
 			t.Errorf("%s's stacks are\n%s", name, stacks)
 		}
 	}
-	o.does("Wrote save-cpu.pprof", "profile", "save", "--seconds", "1")
+	o.does("Wrote save-cpu.pprof", "profile", "save", "--duration", "100ms")
 	if profile, _ := os.ReadFile(filepath.Join(o.dir, "save-cpu.pprof")); !strings.HasPrefix(string(profile), "\x1f\x8b") {
 		t.Errorf("the profile is %.20q", profile)
 	}
@@ -173,7 +187,7 @@ func TestARelayIsReadyWhileItHasARoomAndDoesNotDrain(t *testing.T) {
 	relay.Terminate()
 	awaitAnswer(t, relay.URL+"/readyz", http.StatusServiceUnavailable, "stopping")
 	awaitAnswer(t, relay.URL+"/healthz", http.StatusOK)
-	comeFrom(t, relay, "203.0.113.2").isThrownOut(proto.CodeShuttingDown, "")
+	awaitAnswer(t, relay.URL+"/ws/binary", http.StatusServiceUnavailable, "shutting down")
 	o.awaitStates("relaysvr draining", "gmsvr1 serving")
 	o.does("Told 1 client.", "announce", "last call")
 	ann.hears("last call")
@@ -189,9 +203,7 @@ func TestEveryLineOfAJSONLogIsJSONWithItsProcess(t *testing.T) {
 	cmd := testserver.Command(t, slices.Concat(frontFlags, []string{"--rooms", "1", "--log-format", "json"})...)
 	cmd.Stdout, cmd.Stderr = &output, &output
 	p, o := testserver.LaunchCommand(t, cmd), operator{t: t, dir: cmd.Dir}
-	running := o.awaitStatus("all processes", func(o console.Overview) bool {
-		return strings.Count(strings.Join(states(o), ","), "serving") == len(supervised) && o.Rooms[0].Relays == 1
-	})
+	running := o.awaitServing()
 	o.does("Told", "announce", `a "quoted" \ text`)
 	chat, _ := os.FindProcess(running.Processes[slices.Index(supervised, "chat")].PID)
 	if err := chat.Signal(syscall.SIGQUIT); err != nil {

@@ -1,10 +1,8 @@
 package bans
 
 import (
-	"net/netip"
 	"slices"
 	"strconv"
-	"sync"
 	"testing"
 	"time"
 
@@ -15,7 +13,7 @@ func TestListsAgreeWhateverTheOrderOfMerging(t *testing.T) {
 	entry := rapid.Custom(func(t *rapid.T) Ban {
 		return Ban{
 			Player: rapid.SampledFrom([]string{"a", "b"}).Draw(t, "player"), Reason: rapid.SampledFrom([]string{"", "spam"}).Draw(t, "reason"),
-			At: time.Unix(rapid.Int64Range(1, 3).Draw(t, "at"), 0), Lifted: rapid.Bool().Draw(t, "lifted"),
+			Time: time.Unix(rapid.Int64Range(1, 3).Draw(t, "at"), 0), Lifted: rapid.Bool().Draw(t, "lifted"),
 		}
 	})
 	rapid.Check(t, func(t *rapid.T) {
@@ -30,16 +28,16 @@ func TestListsAgreeWhateverTheOrderOfMerging(t *testing.T) {
 
 func TestABanFromAClockThatIsAheadCanBeLifted(t *testing.T) {
 	list := List{}
-	list.Merge([]Ban{{Player: "a", At: time.Now().Add(time.Hour)}})
+	list.Merge([]Ban{{Player: "a", Time: time.Now().Add(time.Hour)}})
 	if list.Merge([]Ban{list.Stamp(Ban{Player: "a", Lifted: true})}); len(list.InForce()) > 0 {
 		t.Error(list)
 	}
 }
 
 func TestOnlyLiftedBansAreForgotten(t *testing.T) {
-	entries, list := []Ban{{Player: "oldest", At: time.Unix(0, 0)}}, List{}
+	entries, list := []Ban{{Player: "oldest", Time: time.Unix(0, 0)}}, List{}
 	for i := range maxLifted + 1 {
-		entries = append(entries, Ban{Player: strconv.Itoa(i), At: time.Unix(int64(i+1), 0), Lifted: true})
+		entries = append(entries, Ban{Player: strconv.Itoa(i), Time: time.Unix(int64(i+1), 0), Lifted: true})
 	}
 	list.Merge(entries)
 	if _, kept := list["0"]; kept || len(list) != maxLifted+1 || len(list.InForce()) != 1 {
@@ -47,20 +45,14 @@ func TestOnlyLiftedBansAreForgotten(t *testing.T) {
 	}
 }
 
-func TestKeepersThatShareAFileLoseNothing(t *testing.T) {
-	file, all := fileIn(t.TempDir()), List{}
-	var keepers sync.WaitGroup
-	for i := range byte(8) {
-		entries := []Ban{all.Stamp(Ban{Network: netip.PrefixFrom(netip.AddrFrom4([4]byte{203, 0, 113, i}), 32), Reason: "\"あ\""})}
-		all.Merge(entries)
-		keepers.Go(func() {
-			if err := store(t.Context(), file, entries); err != nil {
-				t.Error(err)
-			}
-		})
-	}
-	keepers.Wait()
-	if stored, err := read(file); err != nil || stored.digest() != all.digest() {
-		t.Errorf("got %v, %v", stored, err)
+func TestAnAddressMeansWhatTheRelayKnowsAClientBy(t *testing.T) {
+	for text, want := range map[string]string{
+		"203.0.113.7": "203.0.113.7", "203.0.113.7/24": "203.0.113.0/24", "::ffff:203.0.113.7": "203.0.113.7",
+		"::ffff:203.0.113.0/120": "203.0.113.0/24", "2001:db8::5": "2001:db8::/64", "2001:db8::/48": "2001:db8::/48",
+		"fe80::1%eth0": "fe80::/64", "::1": "::1", "": "", "203.0.113.7:80": "", "203.0.113.0/33": "",
+	} {
+		if got, err := ParseAddress(text); (err != nil) != (want == "") || err == nil && got.String() != want {
+			t.Errorf("%q: got %v, %v", text, got, err)
+		}
 	}
 }

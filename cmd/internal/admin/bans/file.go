@@ -11,7 +11,18 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
+
+// fileVersion rises with any change that an earlier release would misread, or lose in writing the file back.
+const fileVersion = 1
+
+// contents is bans.json.
+type contents struct {
+	Version int   `json:"version"`
+	Bans    []Ban `json:"bans"`
+}
 
 // fileIn is where the keepers that share a data folder keep their list.
 func fileIn(dataDir string) string { return filepath.Join(dataDir, "bans.json") }
@@ -29,20 +40,38 @@ func read(file string) (List, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return list, nil
 	}
-	var entries []Ban
+	var stored contents
 	if err == nil {
-		err = json.Unmarshal(text, &entries)
+		err = stored.decode(text)
 	}
-	for i, b := range entries {
-		if err == nil && (b.Player != "") == b.Network.IsValid() {
-			err = fmt.Errorf("entry %d must have either a player or a network", i+1)
-		}
-	}
-	if err != nil {
+	switch {
+	case stored.Version > fileVersion:
+		return nil, fmt.Errorf("cannot read the bans in %s: a later release wrote them; run that release, or move the file away to start with none", file)
+	case err != nil:
 		return nil, fmt.Errorf("cannot read the bans in %s: %w; mend the file, or move it away to start with none", file, err)
 	}
-	list.Merge(entries)
+	list.Merge(stored.Bans)
 	return list, nil
+}
+
+// decode follows a byte order mark, since a person may have mended the file on Windows.
+func (c *contents) decode(text []byte) error {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(text, c); err != nil {
+		return err
+	}
+	if c.Version != fileVersion {
+		return fmt.Errorf(`it lacks "version": %d`, fileVersion)
+	}
+	for i, b := range c.Bans {
+		if (b.Player == "") == b.Address.IsZero() {
+			return fmt.Errorf("entry %d must have either a player or an address", i+1)
+		}
+	}
+	return nil
 }
 
 // store merges entries into the file, which is replaced whole or not at all.
@@ -59,7 +88,7 @@ func store(ctx context.Context, file string, entries []Ban) error {
 	if err != nil || len(list.Merge(entries)) == 0 {
 		return err
 	}
-	text, err := json.MarshalIndent(list.Entries(), "", "\t")
+	text, err := json.MarshalIndent(contents{fileVersion, list.Entries()}, "", "\t")
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"maps"
-	"net/netip"
 	"slices"
 	"time"
 )
@@ -22,37 +21,29 @@ const (
 	maxLifted = 4096
 )
 
-// Ban is about a player or else a network.
+// Ban is about a player or else an address. Its JSON is that of bans.json and of `gopherwar bans --json`.
 type Ban struct {
-	Player  string       `json:"player,omitempty"`
-	Network netip.Prefix `json:"network,omitzero"`
-	// Name and For are the name and id of the player because of whom the ban was made, if there was one.
-	Name   string    `json:"name,omitempty"`
-	For    string    `json:"for,omitempty"`
-	Reason string    `json:"reason,omitempty"`
-	At     time.Time `json:"at"`
-	Lifted bool      `json:"lifted,omitempty"`
+	Player  string  `json:"player,omitempty"`
+	Address Address `json:"address,omitzero"`
+	// Name and BecauseOf are the name and id of the player who caused the ban, if there was one.
+	Name      string    `json:"name,omitempty"`
+	BecauseOf string    `json:"becauseOf,omitempty"`
+	Reason    string    `json:"reason,omitempty"`
+	Time      time.Time `json:"time"`
+	Lifted    bool      `json:"lifted,omitempty"`
 }
 
-// Subject is the player or the network, as text.
+// Subject is the player or the address, as text.
 func (b Ban) Subject() string {
 	if b.Player != "" {
 		return b.Player
 	}
-	return Address(b.Network)
-}
-
-// Address writes a network as a person would: a single address has no length.
-func Address(network netip.Prefix) string {
-	if network.IsSingleIP() {
-		return network.Addr().String()
-	}
-	return network.String()
+	return b.Address.String()
 }
 
 // version orders the entries of one subject alike on every machine, also those made at the same time.
 func (b Ban) version() string {
-	return fmt.Sprintf("%020d %t %q %q %q", b.At.UnixMicro(), b.Lifted, b.Name, b.For, b.Reason)
+	return fmt.Sprintf("%020d %t %q %q %q", b.Time.UnixMicro(), b.Lifted, b.Name, b.BecauseOf, b.Reason)
 }
 
 // List holds the latest entry for each subject.
@@ -75,7 +66,7 @@ func (l List) Merge(entries []Ban) (taken []Ban) {
 // Entries returns all entries, oldest first.
 func (l List) Entries() []Ban {
 	return slices.SortedFunc(maps.Values(l), func(a, b Ban) int {
-		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Subject(), b.Subject()))
+		return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.Subject(), b.Subject()))
 	})
 }
 
@@ -86,9 +77,9 @@ func (l List) InForce() []Ban {
 
 // Stamp dates a new entry so that it wins over the list's, even if the clock that made that one was ahead.
 func (l List) Stamp(b Ban) Ban {
-	b.At = time.Now().UTC().Truncate(time.Millisecond)
-	if known := l[b.Subject()].At; !b.At.After(known) {
-		b.At = known.Add(time.Millisecond)
+	b.Time = time.Now().UTC().Truncate(time.Millisecond)
+	if known := l[b.Subject()].Time; !b.Time.After(known) {
+		b.Time = known.Add(time.Millisecond)
 	}
 	return b
 }

@@ -13,14 +13,10 @@ import (
 	"github.com/gopherwar/gopherwar/cmd/internal/admin/bans"
 )
 
-const (
-	// maxBystanders is a household. An address with more players is likely a school, a mobile network or a proxy.
-	maxBystanders = 2
-	// homeBits is the part of an IPv6 address by which the relay knows a client.
-	homeBits = 64
-)
+// maxBystanders is a household. An address with more players is likely a school, a mobile network or a proxy.
+const maxBystanders = 2
 
-var loopbacks = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128")}
+var loopbacks = []bans.Address{bans.Address(netip.MustParsePrefix("127.0.0.0/8")), bans.Address(netip.MustParsePrefix("::1/128"))}
 
 // BanRequest names either a player or an address.
 type BanRequest struct {
@@ -31,24 +27,6 @@ type BanRequest struct {
 	Reason      string
 	// Force bans an address even if it is loopback, or many players share it.
 	Force bool
-}
-
-// parseNetwork reads an address or a range. An IPv6 address stands for its /64, as it does in the relay.
-func parseNetwork(text string) (netip.Prefix, error) {
-	network, err := netip.ParsePrefix(text)
-	if addr, notOne := netip.ParseAddr(text); notOne == nil {
-		network, err = netip.PrefixFrom(addr, addr.BitLen()), nil
-	}
-	if err != nil {
-		return network, fmt.Errorf("%q is not an IP address or range; write it like 203.0.113.7, 203.0.113.0/24 or 2001:db8::/48", text)
-	}
-	addr, bits := network.Addr(), network.Bits()
-	if mapped := 128 - 32; addr.Is4In6() && bits >= mapped {
-		addr, bits = addr.Unmap(), bits-mapped
-	} else if addr.Is6() && !addr.IsLoopback() {
-		bits = min(bits, homeBits)
-	}
-	return addr.Prefix(bits)
 }
 
 // fetchBans merges the lists of all keepers. With trouble, some keeper's is missing.
@@ -101,7 +79,7 @@ func banTable(list []bans.Ban) string {
 		if b.Player != "" {
 			kind = "account"
 		}
-		rows = append(rows, []string{b.Subject(), kind, b.At.Local().Format(time.DateTime), b.Name, b.Reason})
+		rows = append(rows, []string{b.Subject(), kind, b.Time.Local().Format(time.DateTime), b.Name, b.Reason})
 	}
 	return table(rows)
 }
@@ -115,7 +93,7 @@ func (c *Console) Ban(ctx context.Context, request BanRequest) error {
 	players, missing := c.online(ctx)
 	var target Player
 	if request.Address != "" {
-		target.network, err = parseNetwork(request.Address)
+		target.Address, err = bans.ParseAddress(request.Address)
 	} else if target, err = c.find(request.Who, players, missing); errors.Is(err, errUnknown) && !request.ByID {
 		target, err = c.offlineAccount(ctx, request.Text)
 	}
@@ -126,7 +104,7 @@ func (c *Console) Ban(ctx context.Context, request BanRequest) error {
 	var entries []bans.Ban
 	var done []string
 	add := func(b bans.Ban) {
-		b.Name, b.For, b.Reason = target.Name, target.Player, request.Reason
+		b.Name, b.BecauseOf, b.Reason = target.Name, target.Player, request.Reason
 		entries = append(entries, list.Stamp(b))
 	}
 	if target.Account {
@@ -140,7 +118,7 @@ func (c *Console) Ban(ctx context.Context, request BanRequest) error {
 		if err != nil {
 			return err
 		}
-		add(bans.Ban{Network: target.network})
+		add(bans.Ban{Address: target.Address})
 		done = append(done, describeAddressBan(target, bystanders))
 	}
 	if list.Merge(entries); len(list.InForce()) > bans.Max {
@@ -162,7 +140,7 @@ func (c *Console) offlineAccount(ctx context.Context, name string) (Player, erro
 			accounts = "nor is it an account's name"
 		}
 	}
-	if _, err := parseNetwork(name); err == nil {
+	if _, err := bans.ParseAddress(name); err == nil {
 		return Player{}, fmt.Errorf("no player has the name %q; to ban that address, write --address %s", name, name)
 	}
 	return Player{}, fmt.Errorf("no player here has the name or id %q, %s; %w", name, accounts, errUnknown)
@@ -170,14 +148,14 @@ func (c *Console) offlineAccount(ctx context.Context, name string) (Player, erro
 
 // checkAddressBan returns the others who are at the target's address.
 func checkAddressBan(target Player, players []Player, force bool) (bystanders []Player, err error) {
-	if !target.network.IsValid() {
+	if target.Address.IsZero() {
 		return nil, fmt.Errorf("%v is offline, so its address is not known; leave out --with-address", target)
 	}
-	bystanders = slices.DeleteFunc(slices.Clone(players), func(p Player) bool { return p.Player == target.Player || !p.network.Overlaps(target.network) })
+	bystanders = slices.DeleteFunc(slices.Clone(players), func(p Player) bool { return p.Player == target.Player || !p.Address.Overlaps(target.Address) })
 	const cure = "If clients come through a proxy, start the server with --proxy, so that it sees their own addresses. Add --force to ban it anyway"
-	switch address := bans.Address(target.network); {
+	switch address := target.Address; {
 	case force:
-	case slices.ContainsFunc(loopbacks, target.network.Overlaps):
+	case slices.ContainsFunc(loopbacks, target.Address.Overlaps):
 		return nil, fmt.Errorf("nobody was banned: a ban of %s would shut out the server's own machine (loopback), with %s there now. %s",
 			address, count(len(bystanders), "other player"), cure)
 	case len(bystanders) > maxBystanders:
@@ -187,7 +165,7 @@ func checkAddressBan(target Player, players []Player, force bool) (bystanders []
 }
 
 func describeAddressBan(target Player, bystanders []Player) string {
-	text := "Banned the address " + bans.Address(target.network)
+	text := "Banned the address " + target.Address.String()
 	if target.Player != "" {
 		text += " of " + target.String()
 	}
@@ -203,14 +181,14 @@ func (c *Console) Unban(ctx context.Context, text string) error {
 	if err != nil {
 		return err
 	}
-	network, _ := parseNetwork(text) // an invalid one overlaps nothing
-	matches := pick(list, func(b bans.Ban) bool { return b.Network.IsValid() && b.Network == network })
+	address, _ := bans.ParseAddress(text) // an invalid one overlaps nothing
+	matches := pick(list, func(b bans.Ban) bool { return !address.IsZero() && b.Address == address })
 	if len(matches) == 0 {
-		matches = pick(list, func(b bans.Ban) bool { return text != "" && (b.Player == text || b.For == text) })
+		matches = pick(list, func(b bans.Ban) bool { return text != "" && (b.Player == text || b.BecauseOf == text) })
 	}
 	if len(matches) == 0 {
 		matches = pick(list, func(b bans.Ban) bool { return sameName(text, b.Name) })
-		if slices.ContainsFunc(matches, func(b bans.Ban) bool { return b.For != matches[0].For }) {
+		if slices.ContainsFunc(matches, func(b bans.Ban) bool { return b.BecauseOf != matches[0].BecauseOf }) {
 			return fmt.Errorf("%q fits the bans of several players, so none was lifted; name one by its first column:\n%s", text, banTable(matches))
 		}
 	}
@@ -220,10 +198,10 @@ func (c *Console) Unban(ctx context.Context, text string) error {
 		if b.Name != "" {
 			done[i] = fmt.Sprintf("Lifted the ban of %s (%s).", b.Subject(), visible(b.Name))
 		}
-		matches[i] = list.Stamp(bans.Ban{Player: b.Player, Network: b.Network, Lifted: true})
+		matches[i] = list.Stamp(bans.Ban{Player: b.Player, Address: b.Address, Lifted: true})
 	}
 	list.Merge(matches)
-	others := pick(list, func(b bans.Ban) bool { return b.Network.Overlaps(network) })
+	others := pick(list, func(b bans.Ban) bool { return b.Address.Overlaps(address) })
 	switch {
 	case len(matches) == 0 && len(others) > 0:
 		return fmt.Errorf("%s has no ban of its own, but overlaps these; name one by its first column:\n%s", text, banTable(others))

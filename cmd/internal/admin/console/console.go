@@ -32,7 +32,7 @@ type Console struct {
 func Open(ctx context.Context, client *admin.Client, out io.Writer) (*Console, error) {
 	survey, err := admin.Survey.Poll(ctx, client, admin.None{})
 	if len(survey) == 0 {
-		return nil, cmp.Or(err, errors.New("no process answers on the bus; none runs, or they have another secret"))
+		return nil, cmp.Or(err, errors.New("no process answers on the bus; start one with this --nats, or give their secret with --secret-file"))
 	}
 	slices.SortFunc(survey, func(a, b admin.Answer[admin.Status]) int { return compareProcesses(a.From, b.From) })
 	c := &Console{client: client, out: out, unreached: errors.Join(err, survey.Err())}

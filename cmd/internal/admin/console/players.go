@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/netip"
 	"slices"
 	"strings"
 
@@ -31,11 +30,9 @@ type Player struct {
 	Player  string         `json:"player"`
 	Account bool           `json:"account"`
 	Room    proto.ServerID `json:"room"`
-	Address string         `json:"address"`
+	Address bans.Address   `json:"address,omitzero"`
 	// Relay is its relay's HOST/PID.
 	Relay string `json:"relay"`
-
-	network netip.Prefix // not valid for an account that is offline
 }
 
 func (p Player) kind() string {
@@ -71,7 +68,7 @@ func (c *Console) online(ctx context.Context) ([]Player, error) {
 		for _, conn := range relay.Value {
 			players = append(players, Player{
 				Name: cmp.Or(conn.Account, names[conn.Player]), Player: conn.Player, Account: conn.Account != "", Room: conn.Room,
-				Address: bans.Address(conn.Network), Relay: fmt.Sprintf("%s/%d", relay.From.Host, relay.From.PID), network: conn.Network,
+				Address: bans.Address(conn.Network), Relay: place(relay.From),
 			})
 		}
 	}
@@ -123,7 +120,7 @@ func (c *Console) Players(ctx context.Context, asJSON bool) error {
 func playerTable(players []Player) string {
 	rows := [][]string{{"PLAYER", "KIND", "ROOM", "ADDRESS", "RELAY", "NAME"}}
 	for _, p := range players {
-		rows = append(rows, []string{p.Player, p.kind(), unlessZero(int(p.Room)), p.Address, p.Relay, p.Name})
+		rows = append(rows, []string{p.Player, p.kind(), unlessZero(int(p.Room)), p.Address.String(), p.Relay, p.Name})
 	}
 	return table(rows)
 }

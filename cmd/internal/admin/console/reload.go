@@ -2,6 +2,7 @@ package console
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,16 +10,15 @@ import (
 	"strings"
 
 	"github.com/gopherwar/gopherwar/cmd/internal/admin"
-	"github.com/gopherwar/gopherwar/cmd/internal/admin/reload"
 )
 
 // Reload has every process read its config file again. They apply it only if all have found theirs good.
 func (c *Console) Reload(ctx context.Context) error {
-	id, readers := reload.NewID(), reload.Prepare.Takers(c.survey)
+	id, readers := rand.Text(), admin.PrepareReload.Takers(c.survey)
 	if len(readers) == 0 {
 		return errors.New("nothing was changed: no process that reads the config file answers; under a supervisor, give its admin address")
 	}
-	plans := reload.Prepare.Ask(ctx, c.client, readers, id)
+	plans := admin.PrepareReload.Ask(ctx, c.client, readers, id)
 	if err := errors.Join(refusals(plans), c.unreached); err != nil {
 		return fmt.Errorf("nothing was changed:\n%w", err)
 	}
@@ -33,9 +33,9 @@ func (c *Console) Reload(ctx context.Context) error {
 	if len(files) == 0 {
 		return errors.New("nothing was changed: the server was started without --config FILE; `gopherwar config` prints a file to restart it with")
 	}
-	commits := reload.Commit.Ask(ctx, c.client, readers, id)
+	commits := admin.CommitReload.Ask(ctx, c.client, readers, id)
 	c.say("Read %s.", strings.Join(files, ", "))
-	var live, later []reload.Change
+	var live, later []admin.Change
 	for i, plan := range plans {
 		if later = append(later, plan.Value.Restart...); commits[i].Err == nil {
 			live = append(live, plan.Value.Live...)
@@ -53,10 +53,10 @@ func (c *Console) Reload(ctx context.Context) error {
 }
 
 // refusals says each mistake once, however many processes have read that file.
-func refusals(plans admin.Answers[reload.Plan]) error {
-	var distinct admin.Answers[reload.Plan]
+func refusals(plans admin.Answers[admin.Plan]) error {
+	var distinct admin.Answers[admin.Plan]
 	for _, plan := range plans {
-		said := func(p admin.Answer[reload.Plan]) bool {
+		said := func(p admin.Answer[admin.Plan]) bool {
 			return p.From.Host == plan.From.Host && p.Err.Error() == plan.Err.Error()
 		}
 		if plan.Err != nil && (errors.Is(plan.Err, admin.ErrNoAnswer) || !slices.ContainsFunc(distinct, said)) {
@@ -67,7 +67,7 @@ func refusals(plans admin.Answers[reload.Plan]) error {
 }
 
 // printChanges gives one line to a change that many rooms or relays share.
-func (c *Console) printChanges(title string, changes []reload.Change) {
+func (c *Console) printChanges(title string, changes []admin.Change) {
 	var lines []string
 	rooms := map[string][]string{}
 	for _, change := range changes {

@@ -1,8 +1,9 @@
-// Package parts has a relay, a room or a save server answer an operator's orders.
+// Package parts has a relay, a room or a service carry out an operator's orders.
 package parts
 
 import (
 	"context"
+	"net/netip"
 
 	"github.com/gopherwar/gopherwar/cmd/internal/admin"
 	"github.com/gopherwar/gopherwar/cmd/internal/admin/bans"
@@ -40,7 +41,7 @@ func Relay(node *admin.Node, relay *relaysvr.Server, dataDir string, stopping <-
 	return bans.Keep(node, dataDir, func(inForce []bans.Ban) {
 		enforced := make([]relaysvr.Ban, len(inForce))
 		for i, b := range inForce {
-			enforced[i] = relaysvr.Ban{Player: b.Player, Network: b.Network, Reason: b.Reason}
+			enforced[i] = relaysvr.Ban{Player: b.Player, Network: netip.Prefix(b.Address), Reason: b.Reason}
 		}
 		relay.SetBans(enforced)
 	})
