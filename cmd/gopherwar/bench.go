@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gopherwar/gopherwar/cmd/internal/bench"
+	"github.com/gopherwar/gopherwar/proto"
 )
 
 type benchCommands struct {
@@ -18,35 +19,36 @@ type benchCommands struct {
 }
 
 type benchCmd struct {
-	Scenario    string        `arg:"" optional:"" default:"load" help:"What to measure; see above (default: ${default})."`
-	Rooms       int           `placeholder:"N" default:"4" help:"Rooms, for load, search, idle and empty (default: ${default})."`
-	Players     int           `placeholder:"N" default:"50" help:"Players in each room, for load; a search starts here (default: ${default})."`
-	Duration    time.Duration `placeholder:"TIME" default:"5s" help:"Measure each load for this long, after a warm-up (default: ${default})."`
-	Over        string        `placeholder:"KIND" help:"Connect over websocket, tcp or classic (default: websocket, or what --to names)."`
-	Chat        bool          `help:"Each player also says a line every ten seconds."`
-	Connections int           `placeholder:"N" default:"10000" help:"Connections, for idle (default: ${default})."`
-	To          string        `placeholder:"ADDR" help:"Load this running server, and start none: HOST:PORT, tls://HOST:PORT, or a ws:// or wss:// URL."`
-	CA          string        `name:"ca" placeholder:"FILE" help:"With --to, trust the certificates in this PEM file, in place of the system's."`
-	Server      string        `placeholder:"KIND" default:"gopherwar" enum:"gopherwar,floor,colyseus" help:"Start gopherwar (the default), the floor or colyseus."`
-	ServerFlag  []string      `placeholder:"FLAG" sep:"none" help:"Pass this flag to gopherwar; write it after =, and repeat it for more."`
-	Cores       int           `placeholder:"N" default:"1" help:"Pin the server to N cores and the load to another; 0 pins nothing (default: ${default})."`
-	Colyseus    string        `placeholder:"DIR" default:"cmd/internal/bench/colyseus" help:"The folder in which 'make bench' has installed Colyseus."`
-	JSON        bool          `help:"Print JSON in place of the table."`
-	Chart       string        `placeholder:"FILE" help:"Also draw CPU and age against players, in this SVG file."`
+	Scenario string        `arg:"" optional:"" default:"load" help:"What to measure; see above (default: ${default})."`
+	Rooms    int           `placeholder:"N" default:"4" help:"Rooms, for load, search, idle and empty (default: ${default})."`
+	Players  int           `placeholder:"N" default:"50" help:"Players in each room, for load; a search starts here (default: ${default})."`
+	Duration time.Duration `placeholder:"TIME" default:"5s" help:"Measure each load for this long, after a warm-up (default: ${default})."`
+	Over     string        `placeholder:"KIND" help:"Connect over websocket, tcp or classic (default: websocket, or what --to names)."`
+	Chat     bool          `help:"Each player also says a line every ten seconds."`
+	To       string        `placeholder:"ADDR" help:"Load this running server, and start none: HOST:PORT, tls://HOST:PORT, or a ws:// or wss:// URL."`
+	CA       string        `name:"ca" placeholder:"FILE" help:"With --to, trust the certificates in this PEM file, in place of the system's."`
+	Cores    int           `placeholder:"N" default:"1" help:"Pin the server to N cores and the load to another; 0 pins nothing (default: ${default})."`
+	JSON     bool          `help:"Print JSON in place of the table."`
+	Chart    string        `placeholder:"FILE" help:"Also draw CPU and age against players, in this SVG file."`
+
+	// These are for `make bench`, and for work on the server. They may change in any release.
+	Colyseus   string   `hidden:"" env:"-"` // its folder
+	Server     string   `hidden:"" env:"-" default:"gopherwar" enum:"gopherwar,floor,colyseus"`
+	ServerFlag []string `hidden:"" env:"-" sep:"none"`
 }
 
 func (*benchCmd) Help() string {
-	return `In the standard load every player moves 60 times a second and fires a bomb once a second. A server holds it if 99% of positions arrive within 50 ms, players hear 45 updates a second, and nothing is lost. The floor is one read and one write for each client in each step, and nothing else. CPU, memory, pinning and the floor need Linux.
+	return `In the standard load every player moves 60 times a second and fires a bomb once a second. A server holds it if 99% of positions arrive within 50 ms, players hear 45 updates a second, and nothing is lost. The floor is one read and one write for each client in each step, and nothing else. CPU, memory, pinning and the floor need Linux. Colyseus is left out, except by 'make bench' in a clone of the source.
 
 Scenarios:
 
 	load      one load, as the flags describe it
 	search    the largest such load that is held
-	cost      4 rooms of 50, beside the floor and Colyseus
+	cost      4 rooms of 50, beside the floor
 	capacity  4 rooms of 200, and of 250
 	latency   a move in a room of 2 and of 8, and a hex echo
 	classic   100 classic pages in a room
-	idle      silent connections, for at least 25 s
+	idle      10,000 silent connections, for at least 25 s
 	empty     a server with nobody on it
 	rooms     40 rooms of 20
 	all       every target from cost on, in under four minutes
@@ -55,13 +57,13 @@ Examples:
 
 	gopherwar bench
 	gopherwar bench --rooms 4 --players 200 --over tcp --json
-	gopherwar bench search --server-flag=--portable-sockets
+	gopherwar bench search --over classic --rooms 1
 	gopherwar bench --to ws://localhost:5000 --over classic --rooms 1
 	gopherwar bench all --chart performance.svg`
 }
 
 func (c *benchCmd) Run(ctx context.Context) error {
-	options, err := (&clientFlags{To: c.To, Room: 1, CA: c.CA}).options()
+	options, err := dialOptions(c.To, c.CA)
 	if err != nil {
 		return err
 	}
@@ -75,12 +77,13 @@ func (c *benchCmd) Run(ctx context.Context) error {
 	report, err := bench.Run(ctx, bench.Config{
 		Scenario: c.Scenario,
 		Spec:     bench.Spec{Server: bench.Server(c.Server), Over: bench.Transport(c.Over), Rooms: c.Rooms, Players: c.Players, Chat: c.Chat},
-		Duration: c.Duration, Connections: c.Connections,
-		To: c.To, TLS: options.TLS, Program: program, ServerFlags: c.ServerFlag, Cores: c.Cores, ColyseusFolder: c.Colyseus,
+		Duration: c.Duration,
+		To:       c.To, TLS: options.TLS, Program: program, ServerFlags: c.ServerFlag, Cores: c.Cores, ColyseusFolder: c.Colyseus,
 		Progress: os.Stderr,
 	})
 	if err != nil && (report == nil || len(report.Loads)+len(report.Idle) == 0) {
-		return withDialAdvice(err)
+		err = withCure(err, proto.CodeUnknownServer, "The load goes to rooms 1 to --rooms, so lower that.")
+		return withCure(withDialAdvice(err), proto.CodeRoomFull, "Lower --players, or raise the server's capacity setting.")
 	}
 	// A broken run must not replace the chart of a whole one.
 	if err = errors.Join(err, c.print(report)); err != nil || c.Chart == "" {

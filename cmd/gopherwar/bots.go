@@ -22,9 +22,11 @@ type botsCmd struct {
 func (*botsCmd) Help() string {
 	return `The bots aim, charge, dodge and come back after death, or after a server's restart. Ctrl-C makes them leave.
 
-  gopherwar bots
-  gopherwar bots --room 2 --count 8
-  gopherwar bots --to wss://game.example.com --count 3`
+Examples:
+
+	gopherwar bots
+	gopherwar bots --room 2 --count 8
+	gopherwar bots --to wss://game.example.com --count 3`
 }
 
 func (c *botsCmd) Run(ctx context.Context) error {
@@ -40,14 +42,16 @@ func (c *botsCmd) Run(ctx context.Context) error {
 	}
 	log := logs.Style{Level: slog.LevelInfo}.Logger(os.Stderr, "bots")
 	squad, err := bots.Launch(ctx, client.Config{Addr: c.To, Options: options, Room: proto.ServerID(c.Room), Log: log}, c.Count, c.Seed)
-	if err != nil {
-		if ctx.Err() == nil {
-			return withDialAdvice(err)
-		}
+	if err != nil && ctx.Err() != nil {
 		return nil
+	} else if err != nil {
+		err = withCure(err, proto.CodeUnknownServer, "Give --room one of those that `gopherwar send rooms` lists.")
+		return withCure(withDialAdvice(err), proto.CodeRoomFull, "Lower --count, or choose another --room.")
 	}
 	defer squad.Close()
 	log.Info("the bots are fighting; Ctrl-C makes them leave", "room", c.Room, "count", c.Count, "seed", c.Seed)
-	<-ctx.Done()
+	if err := squad.Wait(ctx); err != nil {
+		return fmt.Errorf("the server has sent the last bot away: %w", err)
+	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"time"
 )
 
@@ -21,8 +22,7 @@ type Config struct {
 	// Spec is the load of "load" and "search". An empty Over follows from To.
 	Spec
 	// Duration is how long each measurement lasts, after its warm-up.
-	Duration    time.Duration
-	Connections int
+	Duration time.Duration
 
 	// To is the address of a running server. If it is empty, Program is started with ServerFlags.
 	To          string
@@ -30,13 +30,14 @@ type Config struct {
 	Program     string
 	ServerFlags []string
 	// Cores is how many cores a started server is pinned to; 0 pins nothing.
-	Cores          int
+	Cores int
+	// ColyseusFolder is where `make bench` has installed Colyseus. Without it, Colyseus is left out.
 	ColyseusFolder string
 
 	Progress io.Writer
 }
 
-// Report is all that a run measured.
+// Report is all that a run measured. Its JSON is that of `gopherwar bench --json`.
 type Report struct {
 	System  string   `json:"system"`
 	Loads   []*Load  `json:"loads,omitempty"`
@@ -99,7 +100,6 @@ func (b *bench) check() error {
 		{"--rooms", b.Rooms, 1, maxRooms},
 		{"--players", b.Players, minPlayers, maxPlayers},
 		{"--rooms times --players", b.Rooms * b.Players, minPlayers, maxConnections},
-		{"--connections", b.Connections, 1, maxConnections},
 		{"--cores", b.Cores, 0, 1024},
 	} {
 		if flag.value < flag.least || flag.value > flag.most {
@@ -129,7 +129,9 @@ func (b *bench) check() error {
 	case b.Server == Floor && limitation != "":
 		return errors.New("the floor runs only on Linux; choose another --server")
 	case b.Server == Colyseus:
-		return checkColyseus(b.ColyseusFolder)
+		if err := checkColyseus(b.ColyseusFolder); err != nil {
+			return fmt.Errorf("cannot start Colyseus: %w", err)
+		}
 	}
 	return nil
 }
@@ -158,7 +160,11 @@ func (b *bench) progress(format string, args ...any) {
 	fmt.Fprintf(b.Progress, "%4.0fs  %s\n", time.Since(b.began).Seconds(), fmt.Sprintf(format, args...))
 }
 
-func (b *bench) note(text string) { b.report.Notes = append(b.report.Notes, text) }
+func (b *bench) note(text string) {
+	if !slices.Contains(b.report.Notes, text) {
+		b.report.Notes = append(b.report.Notes, text)
+	}
+}
 
 // keep remembers a failure for the end, so that one broken measurement does not cost the others.
 func (b *bench) keep(err error) {

@@ -32,7 +32,7 @@ type panel struct {
 
 var panels = []panel{
 	{title: "CPU for one player-second, in µs", figure: func(l *Load) *float64 { return l.CPU }},
-	{title: "Age of a position, 99th percentile, in ms", limit: maxAgeMs, figure: func(l *Load) *float64 {
+	{title: "Age of a position, 99th percentile, in ms", limit: maxAgeMillis, figure: func(l *Load) *float64 {
 		if l.Age == nil {
 			return nil
 		}

@@ -3,6 +3,7 @@ package bench
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -35,11 +36,14 @@ func (b *bench) node(script string, args ...string) *exec.Cmd {
 
 // checkColyseus says why Colyseus cannot run.
 func checkColyseus(folder string) error {
+	if folder == "" {
+		return errors.New("it is no part of this program; `make bench` in a clone of the source installs and measures it")
+	}
 	if _, err := exec.LookPath("node"); err != nil {
-		return fmt.Errorf("install Node.js, which Colyseus needs: %w", err)
+		return errors.New("it needs Node.js; install that, and run `make bench`")
 	}
 	if _, err := os.Stat(filepath.Join(folder, "node_modules", "@colyseus")); err != nil {
-		return fmt.Errorf("there is no Colyseus in %s; `make bench` installs it in the source's folder, and --colyseus names another", folder)
+		return fmt.Errorf("it is not installed in %s; `make bench` does that, with npm", folder)
 	}
 	return nil
 }

@@ -45,6 +45,15 @@ func TestAStartedServerIsMeasuredWithAllItsProcesses(t *testing.T) {
 	}
 }
 
+func TestAStartedServerIgnoresTheVariablesOfARealOne(t *testing.T) {
+	t.Parallel()
+	cmd := testserver.Command(t, "bench", "--duration", "100ms", "--rooms", "1", "--players", "2", "--cores", "0")
+	cmd.Env = append(cmd.Env, "GOPHERWAR_CONFIG=missing.toml")
+	if code := testserver.LaunchCommand(t, cmd).Wait(); code != 0 {
+		t.Errorf("exit code %d", code)
+	}
+}
+
 func TestTheFloorHoldsNothing(t *testing.T) {
 	needLinux(t)
 	t.Parallel()
@@ -69,6 +78,9 @@ func TestAnAddressChoosesTheTransport(t *testing.T) {
 			t.Errorf("--to %s gave %s", to, r.Table())
 		}
 	}
+	if got := testserver.Run(t, "", "bench", "--to", s.TCP, "--players", "2"); got.Code != 1 || !strings.Contains(got.Stderr, "1 to --rooms") {
+		t.Errorf("too many rooms gave %+v", got)
+	}
 }
 
 func TestBadFlagsNameTheirCure(t *testing.T) {
@@ -83,6 +95,7 @@ func TestBadFlagsNameTheirCure(t *testing.T) {
 		"cost --over tcp":                  "go with load and search",
 		"search --server floor":            "plays no game",
 		"--server-flag=--no-such-flag":     "unknown flag --no-such-flag",
+		"--server colyseus":                "`make bench` in a clone",
 		"--chart no/such/folder/chart.svg": "a folder that exists",
 	} {
 		result := testserver.Run(t, "", append([]string{"bench"}, strings.Fields(args)...)...)

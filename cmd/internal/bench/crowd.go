@@ -62,7 +62,7 @@ func gather(ctx context.Context, players []player, to address, join func(context
 	}
 	c.sockets.close()
 	if errors.Is(err, syscall.EMFILE) {
-		err = fmt.Errorf("%w; raise the limit with ulimit -n, or ask for fewer", err)
+		err = fmt.Errorf("%w; raise the limit with ulimit -n, or ask for a smaller load", err)
 	}
 	return nil, err
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"os/exec"
 	"strings"
 	"time"
 )
@@ -17,24 +16,24 @@ type Echo struct {
 	Bare *Delays `json:"bareLoopback"`
 }
 
-func (b *bench) echo(ctx context.Context) (*Echo, error) {
+func (b *bench) echo(ctx context.Context) error {
 	result := new(Echo)
 	ours, err := b.start(ctx, Spec{Server: Ours, Rooms: 1})
 	if err == nil {
 		result.Ours, err = b.timeEchoes(ctx, "hex echo", ours)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("hex echo: %w", err)
+		return fmt.Errorf("hex echo: %w", err)
 	}
-	b.report.Echo = result
-	bare, err := b.startReference(ctx, exec.Command(b.Program, ReferenceCommand, "echo"))
+	bare, err := b.startReference(ctx, b.self(referenceCommand, "echo"))
 	if err == nil {
 		result.Bare, err = b.timeEchoes(ctx, "bare echo", bare)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("bare echo: %w", err)
+		return fmt.Errorf("bare echo: %w", err)
 	}
-	return result, nil
+	b.report.Echo = result
+	return nil
 }
 
 // timeEchoes stops the server when it is done.

@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
+	"flag"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,7 +16,10 @@ import (
 	"github.com/gopherwar/gopherwar/proto"
 )
 
-func TestMain(m *testing.M) { testserver.Main(m) }
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "8") // these tests mostly wait; the flag exists
+	testserver.Main(m)
+}
 
 func startGenerator(t *testing.T, s *testserver.Server, spec Spec, secure *tls.Config) (*generator, error) {
 	t.Helper()
@@ -37,6 +41,7 @@ func playUntil(t *testing.T, g *generator, what string, done func() bool) {
 }
 
 func TestEveryShotIsHeardOnce(t *testing.T) {
+	t.Parallel()
 	cert, key := testserver.Certificate(t, "bench")
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM([]byte(cert))

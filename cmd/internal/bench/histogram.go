@@ -21,9 +21,9 @@ func (h histogram) add(delay time.Duration, times int64) {
 // Delays sums up a histogram, in milliseconds.
 type Delays struct {
 	Samples int64   `json:"samples"`
-	P50     float64 `json:"p50Ms"`
-	P99     float64 `json:"p99Ms"`
-	Max     float64 `json:"maxMs"`
+	P50     float64 `json:"p50Millis"`
+	P99     float64 `json:"p99Millis"`
+	Max     float64 `json:"maxMillis"`
 }
 
 // delays returns nil if there was no sample, so that silence never passes for speed.

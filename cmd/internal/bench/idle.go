@@ -15,7 +15,7 @@ type Idle struct {
 	Seconds     float64 `json:"seconds"`
 	Usage       *Usage  `json:"usage"`
 	// BytesEach is how much the relay has grown since it was empty, for each connection.
-	BytesEach *float64 `json:"bytesEach,omitempty"`
+	BytesEach *float64 `json:"memoryBytesPerConnection,omitempty"`
 	Lost      int      `json:"connectionsLost"`
 	Troubles  []string `json:"troubles,omitempty"`
 }

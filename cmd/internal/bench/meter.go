@@ -13,7 +13,7 @@ type Usage struct {
 	// Parts divides that by subcommand.
 	Parts map[string]float64 `json:"coresByPart"`
 	// Memory is the resident size of the process that holds the connections.
-	Memory int64 `json:"relayBytes"`
+	Memory int64 `json:"relayMemoryBytes"`
 	// RoomWakeUps is how often in a second the threads of the most restless room were run.
 	RoomWakeUps float64 `json:"roomWakeUpsPerSecond"`
 }

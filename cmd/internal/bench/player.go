@@ -79,7 +79,7 @@ func (p *player) await(hear func(message []byte) error) error {
 			return err
 		}
 		if n, err = p.conn.Read(buffer); err != nil {
-			return fmt.Errorf("no answer to a join: %w", err)
+			return fmt.Errorf("no answer to a join (%w); is it the game's port? The page's port takes a ws:// URL, and a server with a certificate tls:// or wss://", err)
 		}
 	}
 }

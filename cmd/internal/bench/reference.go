@@ -7,8 +7,8 @@ import (
 	"net"
 )
 
-// ReferenceCommand is the subcommand under which Config.Program must run ServeReference.
-const ReferenceCommand = "bench-reference"
+// referenceCommand is the subcommand under which Config.Program must run ServeReference.
+const referenceCommand = "bench-reference"
 
 // ServeReference runs the "floor" for rooms of that many players, or the bare "echo", on a free loopback port that
 // it prints. The process must end when it returns.

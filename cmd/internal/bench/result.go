@@ -5,51 +5,6 @@ import (
 	"strings"
 )
 
-// Server is who carries a load.
-type Server string
-
-// The servers.
-const (
-	Ours     Server = "gopherwar"
-	Floor    Server = "floor"
-	Colyseus Server = "colyseus"
-)
-
-// Transport is how the players connect.
-type Transport string
-
-// The transports.
-const (
-	WebSocket Transport = "websocket"
-	TCP       Transport = "tcp"
-	Classic   Transport = "classic"
-)
-
-// Spec says which load to put on which server.
-type Spec struct {
-	Server  Server    `json:"server"`
-	Over    Transport `json:"over"`
-	Rooms   int       `json:"rooms"`
-	Players int       `json:"playersPerRoom"`
-	Chat    bool      `json:"chat,omitempty"`
-}
-
-func (s Spec) String() string {
-	return fmt.Sprintf("%s over %s, %d x %d", s.Server, s.Over, s.Rooms, s.Players)
-}
-
-func (s Spec) dialect() dialect {
-	switch {
-	case s.Server == Floor:
-		return floorDialect{}
-	case s.Server == Colyseus:
-		return colyseusDialect{}
-	case s.Over == Classic:
-		return classicDialect{}
-	}
-	return binaryDialect{tcp: s.Over == TCP}
-}
-
 // Load is the outcome of one load. A nil figure could not be measured.
 type Load struct {
 	Spec
@@ -63,15 +18,15 @@ type Load struct {
 	// Updates is how many positions of each other player were heard in a second, in the slowest room.
 	Updates *float64 `json:"updatesPerSecond"`
 	// Moves and Bytes are what one player sent and received in a second.
-	Moves float64 `json:"movesPerSecond"`
-	Bytes float64 `json:"bytesPerSecond"`
+	Moves float64 `json:"movesPerPlayerSecond"`
+	Bytes float64 `json:"receivedBytesPerPlayerSecond"`
 	// CPU is that of all the server's processes.
 	CPU       *float64  `json:"cpuMicrosPerPlayerSecond"`
 	Usage     *Usage    `json:"usage"`
 	Lost      int       `json:"connectionsLost"`
 	Shots     *Delivery `json:"shots"`
-	Lines     *Delivery `json:"lines,omitempty"`
-	LineDelay *Delays   `json:"lineDelay,omitempty"`
+	Lines     *Delivery `json:"chatLines,omitempty"`
+	LineDelay *Delays   `json:"chatDelay,omitempty"`
 	Generator Generator `json:"generator"`
 	Troubles  []string  `json:"troubles,omitempty"`
 }
@@ -87,7 +42,7 @@ type Generator struct {
 	// Behind means that the figures may show the generator's limit, and not the server's.
 	Behind bool `json:"behind"`
 	// Skipped is the share of the moves that it had no time to send.
-	Skipped float64 `json:"skipped"`
+	Skipped float64 `json:"skippedShare"`
 	// Lag is how late it sent the others.
 	Lag   *Delays  `json:"lag"`
 	Cores *float64 `json:"cores"`
@@ -95,17 +50,17 @@ type Generator struct {
 
 const (
 	// A server holds a load within these two.
-	maxAgeMs   = 50
-	minUpdates = 45
+	maxAgeMillis = 50
+	minUpdates   = 45
 	// maxUnsent is the share of moves that may stay unsent before the load is no longer the standard one.
 	maxUnsent = 0.02
-	// maxLagMs is one step. A generator that is later than this also reads late, which adds as much to the ages.
-	maxLagMs = 20
+	// maxLagMillis is one step. A generator that is later than this also reads late, which adds as much to the ages.
+	maxLagMillis = 20
 )
 
 func (l *Load) judge() {
 	g := &l.Generator
-	g.Behind = g.Skipped > maxUnsent || g.Lag == nil || g.Lag.P99 > maxLagMs
+	g.Behind = g.Skipped > maxUnsent || g.Lag == nil || g.Lag.P99 > maxLagMillis
 	short := func(format string, args ...any) { l.Shortfalls = append(l.Shortfalls, fmt.Sprintf(format, args...)) }
 	if l.Lost > 0 {
 		short("%d connections lost", l.Lost)
@@ -118,8 +73,8 @@ func (l *Load) judge() {
 	}
 	if l.Age == nil {
 		short("no position was heard")
-	} else if l.Age.P99 > maxAgeMs {
-		short("p99 age %.1f ms is over %d", l.Age.P99, maxAgeMs)
+	} else if l.Age.P99 > maxAgeMillis {
+		short("p99 age %.1f ms is over %d", l.Age.P99, maxAgeMillis)
 	}
 	if l.Updates != nil && *l.Updates < minUpdates {
 		short("%.1f updates a second are under %d", *l.Updates, minUpdates)

@@ -3,8 +3,10 @@ package bench
 import (
 	"context"
 	"fmt"
-	"slices"
 )
+
+// idleConnections is the size of the idle target.
+const idleConnections = 10_000
 
 var scenarios = map[string]func(*bench, context.Context){
 	"load":     func(b *bench, ctx context.Context) { b.once(ctx, b.Spec) },
@@ -13,7 +15,7 @@ var scenarios = map[string]func(*bench, context.Context){
 	"capacity": (*bench).capacity,
 	"latency":  (*bench).latency,
 	"classic":  (*bench).classic,
-	"idle":     func(b *bench, ctx context.Context) { b.rest(ctx, b.Connections) },
+	"idle":     func(b *bench, ctx context.Context) { b.rest(ctx, idleConnections) },
 	"empty":    func(b *bench, ctx context.Context) { b.rest(ctx, 0) },
 	"rooms":    (*bench).manyRooms,
 	"all":      (*bench).all,
@@ -27,11 +29,11 @@ func (b *bench) all(ctx context.Context) {
 	b.capacity(ctx)
 	b.latency(ctx)
 	b.classic(ctx)
-	b.rest(ctx, b.Connections)
+	b.rest(ctx, idleConnections)
 	b.manyRooms(ctx)
 	b.judge(target("the move, step and fan-out path", "allocates nothing"), target("a step's own cost", "about linear"))
 	b.note("The last two cannot be seen from outside. " +
-		"Go's benchmarks show them: go test -run '^$' -bench . -benchmem ./proto/... ./gmsvr/... ./relaysvr/...")
+		"In the source, Go's benchmarks show them: go test -run '^$' -bench . -benchmem ./proto/... ./gmsvr/... ./relaysvr/...")
 }
 
 // once returns nil if the load could not be measured.
@@ -49,9 +51,7 @@ func (b *bench) compare(ctx context.Context, players int) (ours, floor *Load) {
 	const rooms = 4
 	ours, floor = b.besideFloor(ctx, WebSocket, rooms, players)
 	if err := checkColyseus(b.ColyseusFolder); err != nil {
-		if note := fmt.Sprintf("Colyseus was left out: %v.", err); !slices.Contains(b.report.Notes, note) {
-			b.note(note)
-		}
+		b.note(fmt.Sprintf("Colyseus was left out: %v.", err))
 	} else {
 		b.once(ctx, Spec{Server: Colyseus, Over: WebSocket, Rooms: rooms, Players: players})
 	}
@@ -81,13 +81,8 @@ func (b *bench) latency(ctx context.Context) {
 	for _, players := range []int{2, 8} {
 		b.judge(moveTarget(players, b.once(ctx, Spec{Server: Ours, Over: WebSocket, Rooms: 1, Players: players})))
 	}
-	var echo *Echo
-	if ctx.Err() == nil {
-		var err error
-		echo, err = b.echo(ctx)
-		b.keep(err)
-	}
-	b.judge(echoTarget(echo))
+	b.keep(b.echo(ctx))
+	b.judge(echoTarget(b.report.Echo))
 }
 
 func (b *bench) classic(ctx context.Context) {
@@ -101,13 +96,8 @@ func (b *bench) manyRooms(ctx context.Context) {
 }
 
 func (b *bench) rest(ctx context.Context, connections int) {
-	var empty, idle *Idle
-	if ctx.Err() == nil {
-		var err error
-		empty, idle, err = b.idle(ctx, connections)
-		b.keep(err)
-	}
-	if connections > 0 {
+	empty, idle, err := b.idle(ctx, connections)
+	if b.keep(err); connections > 0 {
 		b.judge(idleTargets(connections, idle)...)
 	}
 	b.judge(emptyTargets(empty)...)

@@ -7,7 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gopherwar/gopherwar/gmsvr"
 )
@@ -29,10 +31,12 @@ func (s *server) address(over Transport) address {
 // start starts a fresh server, so that no load pays for the one before, unless the benchmark was given an address.
 func (b *bench) start(ctx context.Context, spec Spec) (*server, error) {
 	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
 	case b.To != "":
 		return &server{web: b.to, tcp: b.to}, nil
 	case spec.Server == Floor:
-		return b.startReference(ctx, exec.Command(b.Program, ReferenceCommand, "floor", "--players", strconv.Itoa(spec.Players)))
+		return b.startReference(ctx, b.self(referenceCommand, "floor", "--players", strconv.Itoa(spec.Players)))
 	case spec.Server == Colyseus:
 		return b.startReference(ctx, b.node("server.js", strconv.Itoa(spec.Rooms)))
 	}
@@ -44,11 +48,19 @@ func (b *bench) start(ctx context.Context, spec Spec) (*server, error) {
 	return s, nil
 }
 
+// self runs this program without the variables that stand in for its flags. Where those name a real server's cluster
+// or database, the load would otherwise go there.
+func (b *bench) self(args ...string) *exec.Cmd {
+	cmd := exec.Command(b.Program, args...)
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(strings.ToUpper(variable), "GOPHERWAR_") })
+	return cmd
+}
+
 func (b *bench) startOurs(ctx context.Context, s *server, spec Spec) (err error) {
 	if s.folder, err = os.MkdirTemp("", "gopherwar-bench"); err != nil {
 		return err
 	}
-	args := []string{"serve", "--http", "127.0.0.1:0", "--tcp", "127.0.0.1:0", "--data", s.folder, "--rooms", strconv.Itoa(spec.Rooms)}
+	args := []string{"serve", "--http", "127.0.0.1:0", "--tcp", "127.0.0.1:0", "--admin", "127.0.0.1:0", "--data", s.folder, "--rooms", strconv.Itoa(spec.Rooms)}
 	if spec.Players > gmsvr.DefaultSettings().Capacity {
 		config := filepath.Join(s.folder, "bench.toml")
 		if err := os.WriteFile(config, fmt.Appendf(nil, "[rules]\ncapacity = %d\n", spec.Players), 0o600); err != nil {
@@ -56,7 +68,7 @@ func (b *bench) startOurs(ctx context.Context, s *server, spec Spec) (err error)
 		}
 		args = append(args, "--config", config)
 	}
-	if s.process, err = b.cores.start(exec.Command(b.Program, append(args, b.ServerFlags...)...)); err != nil {
+	if s.process, err = b.cores.start(b.self(append(args, b.ServerFlags...)...)); err != nil {
 		return err
 	}
 	page, err := s.process.await(ctx, `^ +Play +(https?)://\S+:(\d+)$`)

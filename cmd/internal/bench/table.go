@@ -31,6 +31,19 @@ func cell[T any](of *T, decimals int, figure func(T) float64) string {
 	return strconv.FormatFloat(figure(*of), 'f', decimals, 64)
 }
 
+// choose puts a truth that may not be known into words.
+func choose(truth *bool, yes, no, neither string) string {
+	switch {
+	case truth == nil:
+		return neither
+	case *truth:
+		return yes
+	}
+	return no
+}
+
+func (t Target) verdict() string { return choose(t.Met, "met", "missed", "not measured") }
+
 func itself(f float64) float64   { return f }
 func median(d Delays) float64    { return d.P50 }
 func p99(d Delays) float64       { return d.P99 }
@@ -48,11 +61,7 @@ func (r *Report) loadRows() []string {
 		row("server", "over", "players", "held", "p50", "p99", "a second", "player-s", "a core", "MB", "lost", "unheard", "cores"),
 	}
 	for _, l := range r.Loads {
-		held := unknown
-		if l.Held != nil {
-			held = map[bool]string{true: "yes", false: "no"}[*l.Held]
-		}
-		rows = append(rows, row(string(l.Server), string(l.Over), fmt.Sprintf("%d x %d", l.Rooms, l.Players), held,
+		rows = append(rows, row(string(l.Server), string(l.Over), fmt.Sprintf("%d x %d", l.Rooms, l.Players), choose(l.Held, "yes", "no", unknown),
 			cell(l.Age, 1, median), cell(l.Age, 1, p99), cell(l.Updates, 1, itself),
 			cell(l.CPU, 0, itself), cell(l.Usage, 1, percent), cell(l.Usage, 1, megabytes),
 			strconv.Itoa(l.Lost), cell(l.Shots, 0, unheard), cell(l.Generator.Cores, 2, itself)))
@@ -123,7 +132,7 @@ func (r *Report) targetRows() []string {
 	}
 	rows := []string{row("verdict", "what", "target", "measured")}
 	for _, t := range r.Targets {
-		rows = append(rows, row(string(t.Verdict), t.What, t.Goal, t.Figure))
+		rows = append(rows, row(t.verdict(), t.What, t.Goal, t.Figure))
 	}
 	return rows
 }

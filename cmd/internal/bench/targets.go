@@ -7,31 +7,19 @@ import (
 	"github.com/gopherwar/gopherwar/proto"
 )
 
-// Verdict is how a target fared.
-type Verdict string
-
-// The verdicts.
-const (
-	Met        Verdict = "met"
-	Missed     Verdict = "missed"
-	Unmeasured Verdict = "not measured"
-)
-
-// Target is one of the project's promises of speed, with what was measured.
+// Target is one of the project's goals of speed, with what was measured.
 type Target struct {
-	What    string  `json:"what"`
-	Goal    string  `json:"goal"`
-	Figure  string  `json:"figure"`
-	Verdict Verdict `json:"verdict"`
+	What   string `json:"what"`
+	Goal   string `json:"goal"`
+	Figure string `json:"figure"`
+	// Met is nil if it could not be measured.
+	Met *bool `json:"met"`
 }
 
-func target(what, goal string) Target { return Target{What: what, Goal: goal, Verdict: Unmeasured} }
+func target(what, goal string) Target { return Target{What: what, Goal: goal} }
 
 func (t Target) decided(met bool, format string, args ...any) Target {
-	t.Figure, t.Verdict = fmt.Sprintf(format, args...), Missed
-	if met {
-		t.Verdict = Met
-	}
+	t.Figure, t.Met = fmt.Sprintf(format, args...), &met
 	return t
 }
 

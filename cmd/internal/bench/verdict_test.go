@@ -48,26 +48,26 @@ func TestTargets(t *testing.T) {
 	}
 	for name, c := range map[string]struct {
 		got  Target
-		want Verdict
+		want string
 	}{
-		"cost at the limit":        {costTarget("", held(150), held(100), 1.5), Met},
-		"cost over it":             {costTarget("", held(151), held(100), 1.5), Missed},
-		"cheap by dropping":        {costTarget("", dropping, held(100), 1.5), Missed},
-		"no floor":                 {costTarget("", held(1), nil, 1.5), Unmeasured},
-		"a floor with half a load": {costTarget("", held(1), dropping, 1.5), Unmeasured},
-		"no load":                  {heldTarget("", nil), Unmeasured},
-		"a quick move":             {moveTarget(2, held(1)), Met},
-		"a slow move":              {moveTarget(2, judged(barelyHeld(1), func(l *Load) { l.Age.P50 = 2.1 })), Missed},
-		"a slow echo":              {echoTarget(&Echo{&Delays{P50: 1}, &Delays{}}), Missed},
-		"lean connections":         {idle(15_999, 0.02, 0)[0], Met},
-		"fat connections":          {idle(16_000, 0, 0)[0], Missed},
-		"restless connections":     {idle(0, 0.02, 0)[1], Missed},
-		"lean by dropping":         {idle(0, 0, 1)[0], Missed},
-		"an empty server":          {emptyTargets(&Idle{Usage: &Usage{Cores: 0.009}})[0], Met},
-		"a ticking room":           {emptyTargets(&Idle{Usage: &Usage{RoomWakeUps: 50}})[1], Missed},
-		"no meter":                 {emptyTargets(&Idle{})[0], Unmeasured},
+		"cost at the limit":        {costTarget("", held(150), held(100), 1.5), "met"},
+		"cost over it":             {costTarget("", held(151), held(100), 1.5), "missed"},
+		"cheap by dropping":        {costTarget("", dropping, held(100), 1.5), "missed"},
+		"no floor":                 {costTarget("", held(1), nil, 1.5), "not measured"},
+		"a floor with half a load": {costTarget("", held(1), dropping, 1.5), "not measured"},
+		"no load":                  {heldTarget("", nil), "not measured"},
+		"a quick move":             {moveTarget(2, held(1)), "met"},
+		"a slow move":              {moveTarget(2, judged(barelyHeld(1), func(l *Load) { l.Age.P50 = 2.1 })), "missed"},
+		"a slow echo":              {echoTarget(&Echo{&Delays{P50: 1}, &Delays{}}), "missed"},
+		"lean connections":         {idle(15_999, 0.02, 0)[0], "met"},
+		"fat connections":          {idle(16_000, 0, 0)[0], "missed"},
+		"restless connections":     {idle(0, 0.02, 0)[1], "missed"},
+		"lean by dropping":         {idle(0, 0, 1)[0], "missed"},
+		"an empty server":          {emptyTargets(&Idle{Usage: &Usage{Cores: 0.009}})[0], "met"},
+		"a ticking room":           {emptyTargets(&Idle{Usage: &Usage{RoomWakeUps: 50}})[1], "missed"},
+		"no meter":                 {emptyTargets(&Idle{})[0], "not measured"},
 	} {
-		if c.got.Verdict != c.want {
+		if c.got.verdict() != c.want {
 			t.Errorf("%s: got %+v, want %s", name, c.got, c.want)
 		}
 	}

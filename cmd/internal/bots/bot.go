@@ -3,17 +3,12 @@ package bots
 
 import (
 	"context"
-	"fmt"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/gopherwar/gopherwar/proto"
 	"github.com/gopherwar/gopherwar/proto/client"
 )
-
-// A bot's join and spawn take a moment, unless the room is down; this rides through its restart.
-const enterTimeout = 10 * time.Second
 
 var names = []string{"Acorn", "Burrow", "Clover", "Digger", "Ember", "Fennel", "Gravel", "Hazel", "Juniper", "Mudpie", "Nibbles", "Parsnip"}
 
@@ -23,51 +18,6 @@ type Bot struct {
 	name  string
 	rest  context.CancelFunc
 	still chan struct{} // closed when the brain has stopped
-}
-
-// Squad is some bots in one room.
-type Squad []*Bot
-
-// Launch enters count bots, and returns once all are fighting. ctx bounds only that.
-// Bots with the same seed make the same choices when they see the same things.
-func Launch(ctx context.Context, config client.Config, count int, seed uint64) (Squad, error) {
-	var squad Squad
-	for number := range count {
-		enterCtx, cancel := context.WithTimeout(ctx, enterTimeout)
-		bot, err := enter(enterCtx, config, seed, number, nil)
-		cancel()
-		if err != nil {
-			squad.Close()
-			if number > 0 {
-				err = fmt.Errorf("bot %d of %d: %w", number+1, count, err)
-			}
-			return nil, err
-		}
-		squad = append(squad, bot)
-	}
-	return squad, nil
-}
-
-// Rest stops the bots' brains. They keep their seats and go on listening, so their worlds settle.
-func (s Squad) Rest() {
-	for _, bot := range s {
-		bot.Rest()
-	}
-}
-
-// Close makes all the bots leave.
-func (s Squad) Close() {
-	var leaving sync.WaitGroup
-	for _, bot := range s {
-		leaving.Go(bot.Close)
-	}
-	leaving.Wait()
-}
-
-// Rest stops the bot's brain for good, and leaves it in its seat.
-func (b *Bot) Rest() {
-	b.rest()
-	<-b.still
 }
 
 // Close makes the bot leave.
@@ -144,17 +94,4 @@ func (b *Bot) fight(ctx context.Context, brain *brain) {
 			_ = b.spawn(ctx)
 		}
 	}
-}
-
-// Wait returns nil when ctx ends, or why the last bot has ended if all of them do.
-func (s Squad) Wait(ctx context.Context) (err error) {
-	for _, bot := range s {
-		select {
-		case <-bot.Done():
-			err = bot.Err()
-		case <-ctx.Done():
-			return nil
-		}
-	}
-	return err
 }

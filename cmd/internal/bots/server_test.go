@@ -7,6 +7,8 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -70,6 +72,9 @@ func TestTheCommandsBotsKillComeBackAndLeave(t *testing.T) {
 	if got := testserver.Run(t, "", "bots", "--to", s.TCP, "--room", "2", "--count", "4"); got.Code != 1 || !strings.Contains(got.Stderr, "bot 4 of 4: room_full") {
 		t.Errorf("too many bots gave %+v", got)
 	}
+	if got := testserver.Run(t, "", "bots", "--to", s.TCP, "--room", "9"); got.Code != 1 || !strings.Contains(got.Stderr, "Give --room one of") {
+		t.Errorf("an unknown room gave %+v", got)
+	}
 	watcher.waitForBots(0)
 
 	command := testserver.Launch(t, "bots", "--to", s.URL, "--room", "2", "--count", "3", "--seed", "1")
@@ -86,6 +91,13 @@ func TestTheCommandsBotsKillComeBackAndLeave(t *testing.T) {
 		t.Errorf("exit code %d", code)
 	}
 	watcher.waitForBots(0)
+
+	command = testserver.Launch(t, "bots", "--to", s.TCP, "--count", "2")
+	command.WaitLog("the bots are fighting")
+	testserver.Run(t, "", "ban", "--data", filepath.Join(s.Dir, "gopherwar-data"), "--address", "127.0.0.1", "--force", "--reason", "no bots")
+	if code := command.Wait(); code != 1 || !strings.Contains(command.Log(), "no bots") {
+		t.Errorf("banned bots ended with the exit code %d", code)
+	}
 }
 
 func summonerOf(t *testing.T, addr string) *Summoner {
@@ -96,15 +108,16 @@ func summonerOf(t *testing.T, addr string) *Summoner {
 			_ = socket.Close()
 		}
 		return socket
-	}, slog.New(slog.DiscardHandler))
+	}, func(r *http.Request) bool { return r.Header.Get("Origin") == "http://game.test" }, slog.New(slog.DiscardHandler))
 	t.Cleanup(s.Close)
 	return s
 }
 
-func ask(t *testing.T, s *Summoner, room, origin string, status int, code proto.Code) {
+func ask(t *testing.T, s http.Handler, room, origin string, status int, code proto.Code) {
 	t.Helper()
-	request, reply := httptest.NewRequest(http.MethodPost, "http://game.test/api/rooms/"+room+"/bots", nil), httptest.NewRecorder()
+	request, reply := httptest.NewRequest(http.MethodPost, "http://server.test/api/rooms/"+room+"/bots", nil), httptest.NewRecorder()
 	request.Header.Set("Origin", "http://"+origin)
+	request.SetPathValue("room", room)
 	s.ServeHTTP(reply, request)
 	var fault proto.Error
 	if _ = json.Unmarshal(reply.Body.Bytes(), &fault); reply.Code != status || fault.Code != code || code != "" && fault.Message == "" {
@@ -115,10 +128,15 @@ func ask(t *testing.T, s *Summoner, room, origin string, status int, code proto.
 func TestSummonedBotsAreFewAndLeaveWithTheLastPerson(t *testing.T) {
 	t.Parallel()
 	config := testserver.WriteFile(t, filepath.Join(t.TempDir(), "small.toml"), "[room.3]\ncapacity = 1\n")
-	s := testserver.Start(t, "--rooms", "3", "--config", config)
+	s := testserver.Start(t, "--rooms", "3", "--config", config, "--origin", "http://game.test")
 	summoner := summonerOf(t, s.TCP)
 	watcher := sit(t, client.Config{Addr: s.TCP}, false)
 	ask(t, summoner, "1", "game.test", http.StatusConflict, codeNoPeople)
+
+	// The relay's own summoner serves the pages that may play, and only those.
+	relay := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: s.HTTP})
+	ask(t, relay, "1", "game.test", http.StatusConflict, codeNoPeople)
+	ask(t, relay, "1", "other.test", http.StatusForbidden, codeCrossOrigin)
 
 	// Room 2's person stays, and so must its bot.
 	first, stayer := sit(t, client.Config{Addr: s.TCP}, true), sit(t, client.Config{Addr: s.TCP, Room: 2}, true)

@@ -1,6 +1,7 @@
 package send_test
 
 import (
+	"flag"
 	"net"
 	"os/exec"
 	"path/filepath"
@@ -18,7 +19,10 @@ const (
 	firstEcho = "0001000100030004000a  # mv id=1 (x,y)=(3,4)\n"
 )
 
-func TestMain(m *testing.M) { testserver.Main(m) }
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "8") // these tests mostly wait; the flag exists
+	testserver.Main(m)
+}
 
 // trial is a run of the command, with patterns for what it prints.
 type trial struct {
@@ -50,19 +54,25 @@ func TestSend(t *testing.T) {
 	echo := regexp.QuoteMeta(firstEcho)
 	powerShell, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("join\r\nspawn name=山田")
 	tryAll(t, s.TCP, map[string]trial{
-		"hex":          {args: []string{"0004" + firstMove[4:], "--wait=0"}, stdout: "^" + echo},
-		"unquoted hex": {args: strings.Fields("0005 0003 0003 0023 0024 --wait=0"), stdout: `# skill id=3 \(skill_id,to_id\)=\(35,36\)`},
-		"readable":     {args: []string{"--room", "2", "join", "spawn name=Ann", "move x=1 y=2"}, stdout: `# welcome version=1 room=2 .*name=Ann .*x=1 y=2 `},
-		"unquoted":     {args: []string{"--room=3", "join", "spawn", "name=Ann Lee", "x=7", "y=8"}, stdout: `name=Ann_Lee x=7 y=8 `},
-		"WebSocket":    {args: []string{"--to", "ws://" + s.HTTP, "ping data=ab", "--wait=0"}, stdout: "^00280001ab  # pong data=ab\n$"},
-		"UTF-16":       {args: []string{"--room=3"}, stdin: powerShell, stdout: "name=山田 "},
-		"CR alone":     {stdin: "rooms # first\rping data=01\r", stdout: "# rooms .*# pong data=01"},
-		"a bad line":   {stdin: "\uFEFF# first\n0001000\n0006" + firstMove[4:], code: 1, stdout: echo, stderr: "^line 2: an odd number"},
-		"a bad word":   {args: []string{firstMove, "jion"}, code: 1, stderr: `"jion" is neither hex nor`},
-		"an error":     {args: []string{"3030" + firstMove[4:]}, code: 1, stdout: "^002f[^\n]*code=unknown_server[^\n]*\n$", stderr: "unknown_server"},
-		"a closing":    {args: []string{"-f", "spawn name=" + strings.Repeat("a", 60000)}, code: 1, stdout: "bad_frame", stderr: "bad_frame"},
-		"no room":      {args: []string{"--room=0"}, code: 1, stderr: "--room is 0"},
-		"the web port": {args: []string{"--to", s.HTTP, firstMove}, code: 1, stderr: "a web server answered"},
+		"hex":            {args: []string{"0004" + firstMove[4:], "--wait=0"}, stdout: "^" + echo},
+		"unquoted hex":   {args: strings.Fields("0005 0003 0003 0023 0024 --wait=0"), stdout: `# skill id=3 \(skill_id,to_id\)=\(35,36\)`},
+		"readable":       {args: []string{"--room", "2", "join", "spawn name=Ann", "move x=1 y=2"}, stdout: `# welcome version=1 room=2 .*name=Ann .*x=1 y=2 `},
+		"unquoted":       {args: []string{"--room=3", "join", "spawn", "name=Ann Lee", "x=7", "y=8"}, stdout: `name=Ann_Lee x=7 y=8 `},
+		"WebSocket":      {args: []string{"--to", "ws://" + s.HTTP, "ping data=ab", "--wait=0"}, stdout: "^00280001ab  # pong data=ab\n$"},
+		"UTF-16":         {args: []string{"--room=3"}, stdin: powerShell, stdout: "name=山田 "},
+		"CR alone":       {stdin: "rooms # first\rping data=01\r", stdout: "# rooms .*# pong data=01"},
+		"a bad line":     {stdin: "\uFEFF# first\n0001000\n0006" + firstMove[4:], code: 1, stdout: echo, stderr: "^line 2: an odd number"},
+		"a bad word":     {args: []string{firstMove, "jion"}, code: 1, stderr: `"jion" is neither hex nor`},
+		"cmd.exe":        {args: strings.Fields("--room=3 'join' 'spawn name=Cmd' 'move x=5 y=6'"), stdout: `name=Cmd .*x=5 y=6 `},
+		"Notepad":        {args: []string{"--wait=0"}, stdin: "\uFEFFping data=02\r\n\r\n", stdout: "# pong data=02"},
+		"an error":       {args: []string{"3030" + firstMove[4:]}, code: 1, stdout: "^002f[^\n]*code=unknown_server[^\n]*\n$", stderr: "unknown_server"},
+		"a closing":      {args: []string{"-f", "spawn name=" + strings.Repeat("a", 60000)}, code: 1, stdout: "bad_frame", stderr: "bad_frame"},
+		"no quotes":      {args: strings.Fields("spawn name=Ann Lee"), code: 1, stderr: `^gopherwar: "Lee" is neither.*put quotes around`},
+		"no --to":        {args: []string{s.TCP, "rooms"}, code: 1, stderr: "put --to before"},
+		"a file":         {args: []string{testserver.WriteFile(t, filepath.Join(t.TempDir(), "packets.txt"), "join")}, code: 1, stderr: "is a file.*< FILE"},
+		"a wait below 0": {args: []string{"--wait=-1s", "rooms"}, code: 1, stderr: "0 or more"},
+		"no room":        {args: []string{"--room=0"}, code: 1, stderr: "--room is 0"},
+		"the web port":   {args: []string{"--to", s.HTTP, firstMove}, code: 1, stderr: "a web server answered"},
 	})
 }
 

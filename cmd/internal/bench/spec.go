@@ -1,0 +1,48 @@
+package bench
+
+import "fmt"
+
+// Server is who carries a load.
+type Server string
+
+// The servers.
+const (
+	Ours     Server = "gopherwar"
+	Floor    Server = "floor"
+	Colyseus Server = "colyseus"
+)
+
+// Transport is how the players connect.
+type Transport string
+
+// The transports.
+const (
+	WebSocket Transport = "websocket"
+	TCP       Transport = "tcp"
+	Classic   Transport = "classic"
+)
+
+// Spec says which load to put on which server.
+type Spec struct {
+	Server  Server    `json:"server"`
+	Over    Transport `json:"over"`
+	Rooms   int       `json:"rooms"`
+	Players int       `json:"playersPerRoom"`
+	Chat    bool      `json:"chat,omitempty"`
+}
+
+func (s Spec) String() string {
+	return fmt.Sprintf("%s over %s, %d x %d", s.Server, s.Over, s.Rooms, s.Players)
+}
+
+func (s Spec) dialect() dialect {
+	switch {
+	case s.Server == Floor:
+		return floorDialect{}
+	case s.Server == Colyseus:
+		return colyseusDialect{}
+	case s.Over == Classic:
+		return classicDialect{}
+	}
+	return binaryDialect{tcp: s.Over == TCP}
+}

@@ -1,0 +1,66 @@
+package bots
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/gopherwar/gopherwar/proto/client"
+)
+
+// A bot's join and spawn take a moment, unless the room is down; this rides through its restart.
+const enterTimeout = 10 * time.Second
+
+// Squad is some bots in one room.
+type Squad []*Bot
+
+// Launch enters count bots, and returns once all are fighting. ctx bounds only that.
+// Bots with the same seed make the same choices when they see the same things.
+func Launch(ctx context.Context, config client.Config, count int, seed uint64) (Squad, error) {
+	var squad Squad
+	for number := range count {
+		enterCtx, cancel := context.WithTimeout(ctx, enterTimeout)
+		bot, err := enter(enterCtx, config, seed, number, nil)
+		cancel()
+		if err != nil {
+			squad.Close()
+			if number > 0 {
+				err = fmt.Errorf("bot %d of %d: %w", number+1, count, err)
+			}
+			return nil, err
+		}
+		squad = append(squad, bot)
+	}
+	return squad, nil
+}
+
+// Wait returns nil when ctx ends, or a reason once every bot has ended for good, as by a kick or a ban.
+func (s Squad) Wait(ctx context.Context) (err error) {
+	for _, bot := range s {
+		select {
+		case <-bot.Done():
+			err = bot.Err()
+		case <-ctx.Done():
+			return nil
+		}
+	}
+	return err
+}
+
+// Rest stops the bots' brains. They keep their seats and go on listening, so their worlds settle.
+func (s Squad) Rest() {
+	for _, bot := range s {
+		bot.rest()
+		<-bot.still
+	}
+}
+
+// Close makes all the bots leave.
+func (s Squad) Close() {
+	var leaving sync.WaitGroup
+	for _, bot := range s {
+		leaving.Go(bot.Close)
+	}
+	leaving.Wait()
+}
