@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// upward is a message from a child. Each one counts as a heartbeat.
+// upward is a message from a child. Each but the admin address counts as a heartbeat.
 type upward struct {
 	Ready bool   `json:"ready,omitempty"`
 	Addr  string `json:"addr,omitempty"`

@@ -20,6 +20,8 @@ const (
 	heartbeatEvery = time.Second
 	// maxMissed outlasts a busy machine's stalls, and still has a hung child replaced within 10 s.
 	maxMissed = 6
+	// maxMissedAtStart is for the first heartbeat, which a small board or a virus scanner may hold up for long.
+	maxMissedAtStart = 60
 	// stopGrace is the most that a child gets to stop: the relay and the rooms may each need 2 s.
 	stopGrace = 2200 * time.Millisecond
 )
@@ -38,6 +40,8 @@ type process struct {
 	// missed counts our own ticks since the last heartbeat, and not the time:
 	// after a laptop's sleep much time has passed, but only one tick.
 	missed atomic.Int32
+	// running is whether the present process has sent a heartbeat, or said that it is ready.
+	running atomic.Bool
 
 	setupChanged chan struct{}
 
@@ -69,9 +73,10 @@ func (p *process) Serve(ctx context.Context) error {
 		return err
 	}
 	p.missed.Store(0)
+	p.running.Store(false)
 	ended, err := tether.Start(cmd)
 	if err != nil {
-		return err
+		return fmt.Errorf("%w; put the program back there, or restart the server", err)
 	}
 	p.setPID(cmd.Process.Pid)
 	defer p.setPID(0)
@@ -108,8 +113,14 @@ func (p *process) watch(ctx context.Context, ended <-chan struct{}, pipe io.Clos
 		case <-ended:
 			return nil
 		case <-ticker.C:
-			if p.missed.Add(1) > maxMissed {
+			// In this order, since hear clears the count first.
+			switch running, missed := p.running.Load(), p.missed.Add(1); {
+			case running && missed > maxMissed:
 				return fmt.Errorf("no heartbeat for %v", maxMissed*heartbeatEvery)
+			case missed > maxMissedAtStart:
+				return fmt.Errorf("no heartbeat within %v of its start", maxMissedAtStart*heartbeatEvery)
+			case missed == maxMissed+1:
+				p.log.Info("is slow to start; waiting for it", "limit", maxMissedAtStart*heartbeatEvery)
 			}
 		case <-ctx.Done():
 			pipe.Close()
@@ -156,10 +167,12 @@ func (p *process) hear(line []byte) {
 		p.label(line) // a stray print
 		return
 	}
-	p.missed.Store(0)
-	if message.Admin != "" {
+	if message.Admin != "" { // it comes in the middle of a start
 		p.setAdmin(message.Admin)
+		return
 	}
+	p.missed.Store(0)
+	p.running.Store(true)
 	if message.Ready {
 		p.directory.add(entry{Name: p.Name, Addr: message.Addr, tier: p.Tier})
 		p.settle()

@@ -4,6 +4,8 @@
 // setup, and then its siblings' addresses and any new setup; up come heartbeats, its admin address
 // and the news that it is ready.
 // A child stops when the pipe closes. Its standard error is its log.
+//
+// Children are started from the program's path, so after an upgrade the two ends are different releases: the lines keep their form.
 package supervisor
 
 import (

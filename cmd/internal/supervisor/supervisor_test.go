@@ -18,6 +18,7 @@ func TestMain(m *testing.M) {
 		beChild()
 		return
 	}
+	_ = os.Setenv("GORACE", "atexit_sleep_ms=0") // or the race detector holds up each child's exit
 	goleak.VerifyTestMain(m)
 }
 
@@ -62,7 +63,7 @@ func (c lineChannel) await(t *testing.T, text string) (lines []string) {
 
 func start(t *testing.T, children ...Child) (lines lineChannel, ready chan struct{}, stop func()) {
 	t.Helper()
-	t.Setenv("GORACE", "atexit_sleep_ms=0")
+	t.Parallel()
 	program, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
