@@ -4,6 +4,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -47,4 +48,17 @@ func TestOnlyAWholePairReplacesTheOld(t *testing.T) {
 		os.Remove(keyFile)
 		expect("with no key", "new")
 	})
+}
+
+func TestByteOrderMarkHidesNoCertificate(t *testing.T) {
+	cert, key := testserver.Certificate(t, "saved by Notepad")
+	save := func(text string) string {
+		return testserver.WriteFile(t, filepath.Join(t.TempDir(), "pem"), "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n"))
+	}
+	if _, err := FromFlags("--tls", save(cert), save(key)); err != nil {
+		t.Error(err)
+	}
+	if _, err := Authorities("--link-ca", save(cert)); err != nil {
+		t.Error(err)
+	}
 }

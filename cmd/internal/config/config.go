@@ -1,5 +1,5 @@
 // Package config reads and prints the server's TOML file.
-// It knows no setting by name: the servers' Settings tables drive it.
+// The servers' Settings tables drive it, so a new setting needs no change here.
 package config
 
 import (
@@ -71,12 +71,15 @@ func (c Config) Room(id proto.ServerID) gmsvr.Settings {
 func (c Config) inherited(id proto.ServerID) gmsvr.Settings {
 	settings := c.Rules
 	if !c.skillsSet {
-		settings.Skills = id == 3 || id == 4
+		settings.Skills = slices.Contains(skillRooms, id)
 	}
 	return settings
 }
 
 const skillsKey = "skills"
+
+// skillRooms have skills unless the file says otherwise, so that a default server offers both games.
+var skillRooms = []proto.ServerID{3, 4}
 
 // Load reads a file. An empty path gives the defaults. An error names the file, the line and the key.
 func Load(path string) (Config, error) {
@@ -85,7 +88,7 @@ func Load(path string) (Config, error) {
 	}
 	text, err := textfile.Read(path)
 	if err != nil {
-		return Config{}, fmt.Errorf("cannot read the config file: %w; `gopherwar config` prints one to start from", err)
+		return Config{}, fmt.Errorf("cannot read the config file: %w", err)
 	}
 	return parse(path, text)
 }

@@ -1,15 +1,11 @@
 package config
 
 import (
-	"bytes"
-	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
+	"unicode"
 
-	"github.com/agnivade/levenshtein"
-	"github.com/pelletier/go-toml/v2"
-
+	"github.com/gopherwar/gopherwar/cmd/internal/typo"
 	"github.com/gopherwar/gopherwar/proto"
 )
 
@@ -26,20 +22,6 @@ func keys(settings []proto.Setting) []string {
 	return keys
 }
 
-// syntaxError names a stray character itself, because the parser names only its first byte.
-func syntaxError(name string, text []byte, bad *toml.DecodeError) error {
-	row, column := bad.Position()
-	lines := bytes.Split(text, []byte{'\n'})
-	line := lines[min(row, len(lines))-1]
-	cause := strings.TrimPrefix(bad.Error(), "toml: ")
-	if stray, _ := utf8.DecodeRune(line[min(column-1, len(line)):]); !utf8.Valid(line) {
-		cause = "it is not UTF-8; save the file as UTF-8"
-	} else if stray >= utf8.RuneSelf && stray != utf8.RuneError {
-		cause = fmt.Sprintf("it holds %q; outside quotes, type only plain ASCII", stray)
-	}
-	return fmt.Errorf("%s:%d: this line is not valid TOML (%s): %.80q", name, row, cause, bytes.Trim(line, " \t\r"))
-}
-
 // unknown explains a key that is not among those known at its place.
 func (n node) unknown(known []string) error {
 	key, cure := n.key(), "`gopherwar config` lists them all"
@@ -52,22 +34,14 @@ func (n node) unknown(known []string) error {
 		cure = "it belongs under [" + defaults.Sections()[home].Name + "]"
 	case slices.Contains(listKeys, key):
 		cure = "it belongs at the top of the file, above the first [table]"
-	case nearest(key, known) != "":
-		cure = "did you mean " + nearest(key, known) + "?"
+	case len(n.path) == 1 && kind(n.value) != "a table" && typo.Nearest(key, listKeys) == "":
+		cure = "ports, folders and the number of rooms are flags, which `gopherwar --help` lists, and `gopherwar config` lists the settings"
+	case len(n.path) == 1 && typo.Nearest(key, known) == "room":
+		cure = "a room's own table is headed like [room.2]"
+	case typo.Nearest(key, known) != "":
+		cure = "did you mean " + typo.Nearest(key, known) + "?"
 	}
 	return n.errorf("%q is not a setting; %s", n, cure)
-}
-
-// nearest returns the known key that a mistyped one most likely means, or "".
-func nearest(key string, known []string) (best string) {
-	plain := strings.ToLower(strings.NewReplacer("_", "", "-", "").Replace(key))
-	limit := 1 + min(max(2, len(plain)/3), 4)
-	for _, candidate := range known {
-		if distance := levenshtein.ComputeDistance(plain, strings.ToLower(candidate)); distance < limit {
-			best, limit = candidate, distance
-		}
-	}
-	return best
 }
 
 func (n node) mustBeTable(heading string) error {
@@ -81,6 +55,9 @@ func (n node) mustBeTable(heading string) error {
 func (n node) mustFit(setting proto.Setting) error {
 	if kind(n.value) != kind(setting.Value) {
 		return n.errorf("%s is %s, but must be %s, as in %s", n, kind(n.value), kind(setting.Value), assignment(setting.Key, setting.Value))
+	}
+	if text, _ := n.value.(string); strings.ContainsFunc(text, unicode.IsControl) {
+		return n.errorf("%s is %q, but must be one line with no control character; %s", n, text, backslash)
 	}
 	return nil
 }

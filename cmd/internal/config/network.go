@@ -17,6 +17,9 @@ func ParseOrigin(text string) (string, error) {
 	if err != nil || u.Hostname() == "" || strings.Contains(u.Host, "*") || origin != "http://"+u.Host && origin != "https://"+u.Host {
 		return "", fmt.Errorf(`%q is not an origin; write "https://HOST" or "http://HOST:PORT" with no path, or "*" for all`, text)
 	}
+	if strings.ContainsFunc(origin, func(r rune) bool { return r > '~' }) {
+		return "", fmt.Errorf("%q would match no page, since browsers send an origin in ASCII; type it so, and a name in another script in its xn-- form", text)
+	}
 	return origin, nil
 }
 

@@ -43,7 +43,7 @@ func Find(file, dataDir string) (secret, source string, err error) {
 	}
 	text, err := textfile.Read(file)
 	if err != nil {
-		return "", "", fmt.Errorf("cannot read the secret (--secret-file): %w", err)
+		return "", "", fmt.Errorf("--secret-file: %w", err)
 	}
 	return checked(string(text), file)
 }
