@@ -2,6 +2,7 @@ package broker
 
 import (
 	"errors"
+	"os"
 	"strings"
 	"testing"
 
@@ -64,5 +65,28 @@ func TestATakenPortOrFolderIsAnError(t *testing.T) {
 	}
 	if _, err := Start(Config{Token: "right", Dir: dir}); !errors.Is(err, folderlock.ErrTaken) {
 		t.Errorf("a taken folder: %v", err)
+	}
+}
+
+// The folder is as release 1.0 left it. It guards against a NATS that no longer reads it, and against a move of the files.
+func TestBucketOfTheFirstReleaseIsRead(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/release-1.0")); err != nil {
+		t.Fatal(err)
+	}
+	b := start(t, dir)
+	defer b.Close()
+	conn, err := nats.Connect(b.Addr().String(), nats.Token("right"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	js, _ := jetstream.New(conn)
+	bucket, err := js.KeyValue(t.Context(), "kept")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if entry, err := bucket.Get(t.Context(), "key"); err != nil || string(entry.Value()) != "value" {
+		t.Errorf("got %v, %v", entry, err)
 	}
 }

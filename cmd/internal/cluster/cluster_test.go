@@ -23,6 +23,7 @@ const (
 
 // These mostly wait for beats, so they run all at once, which t.Parallel would not allow.
 func TestLeases(t *testing.T) {
+	t.Parallel()
 	var running sync.WaitGroup
 	for name, test := range map[string]func(*scene){
 		"one of many wins, and each stop hands over":   oneOfManyWins,

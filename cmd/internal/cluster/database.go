@@ -52,9 +52,10 @@ func ClaimDatabase(ctx context.Context, conn *bus.Conn, sqliteFile string) error
 	return nil
 }
 
+// fileID tells one SQLite file from another across machines. The first caller makes it up, and keeps it at path.
 func fileID(path string) (string, error) {
 	id, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(id) == 0 { // a crash may leave it empty
 		id = []byte(rand.Text())
 		err = os.WriteFile(path, id, 0o600)
 	}
