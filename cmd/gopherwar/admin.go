@@ -4,24 +4,18 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"maps"
-	"slices"
 	"sync"
 
 	"github.com/gopherwar/gopherwar/cmd/internal/admin"
 	"github.com/gopherwar/gopherwar/cmd/internal/admin/bans"
-	"github.com/gopherwar/gopherwar/cmd/internal/admin/parts"
-	"github.com/gopherwar/gopherwar/cmd/internal/config"
 	"github.com/gopherwar/gopherwar/cmd/internal/listen"
 	"github.com/gopherwar/gopherwar/cmd/internal/supervisor"
-	"github.com/gopherwar/gopherwar/gmsvr"
-	"github.com/gopherwar/gopherwar/proto"
 )
 
 const (
 	// defaultAdminPort is the supervisor's. The parts take any free port, since they come in any number and order.
 	defaultAdminPort = 9740
-	anyLoopbackPort  = "127.0.0.1:0"
+	anyLoopbackPort  = loopback + ":0"
 )
 
 func newNode(name, secret string, log *slog.Logger) *admin.Node {
@@ -69,8 +63,8 @@ func openAdmin(node *admin.Node, parent *supervisor.Parent, flags *serverFlags) 
 	return stop, nil
 }
 
-// operate lets operators reach the part until it closes. Its node must know all its orders by now. The keeper may be nil.
-func (p *part) operate(keeper *bans.Keeper) error {
+// admitOperators lets operators reach the part until it closes. Its node must know all its orders by now. The keeper may be nil.
+func (p *part) admitOperators(keeper *bans.Keeper) error {
 	detach, err := p.node.Attach(p.bus, p.cluster != nil)
 	if err != nil {
 		return fmt.Errorf("cannot listen to the bus: %w", err)
@@ -87,36 +81,4 @@ func (p *part) operate(keeper *bans.Keeper) error {
 	}
 	p.onClose(func() { stopAdmin(); detach(); stopSharing(); sharing.Wait() })
 	return nil
-}
-
-// operate lets operators reach the supervisor, and through it all its children.
-func (c *serveCmd) operate(s *supervisor.Supervisor, port *listen.Port, shared partSetup, file config.Config,
-	links map[proto.ServerID]linkSetup, log *slog.Logger,
-) (stop func(), err error) {
-	node := admin.NewNode(admin.Config{Name: supervisor.Name, Key: admin.KeyOf(shared.Secret), Log: log, Children: func() (children []admin.Child) {
-		for _, state := range s.Children() {
-			children = append(children, admin.Child(state))
-		}
-		return children
-	}})
-	parts.ServeReload(node, parts.Reload{
-		File: c.Config, Loaded: file, Uses: func(string) bool { return true }, Rooms: slices.Sorted(maps.Keys(links)),
-		Apply: func(id proto.ServerID, settings gmsvr.Settings) {
-			s.SetSetup(roomName(id), shared.with(roomSetup{settings, links[id]}))
-		},
-	})
-	if c.NATS == "" { // its own bus reaches nobody but its children
-		return c.serveAdmin(node, port), nil
-	}
-	conn, err := c.connect(supervisor.Name, shared.Secret, log)
-	if err != nil {
-		return nil, err
-	}
-	detach, err := node.Attach(conn, true)
-	if err != nil {
-		conn.Close()
-		return nil, fmt.Errorf("cannot listen to the bus: %w", err)
-	}
-	stopAdmin := c.serveAdmin(node, port)
-	return func() { stopAdmin(); detach(); conn.Close() }, nil
 }

@@ -78,7 +78,7 @@ func (c *busCmd) Run(ctx context.Context) error {
 	defer part.close()
 	part.bus.SetAddress(addr)
 	part.flags = &c.serverFlags
-	if err := part.operate(nil); err != nil {
+	if err := part.admitOperators(nil); err != nil {
 		return err
 	}
 	c.sayReady(log, fmt.Sprintf("The bus listens on nats://%s. Ctrl-C stops it.\n", running.Addr()), "listen", running.Addr())

@@ -56,6 +56,6 @@ func followAddressFile(ctx context.Context, conn *bus.Conn, file string) {
 }
 
 // serveReload has a part that runs by hand say which settings of its table need a restart.
-func (p *part) serveReload(file config.Config, table string) {
-	parts.ServeReload(p.node, parts.Reload{File: p.flags.Config, Loaded: file, Uses: func(section string) bool { return section == table }})
+func (f *configFlag) serveReload(p *part, file config.Config, table string) {
+	parts.ServeReload(p.node, parts.Reload{File: f.Config, Loaded: file, Uses: func(section string) bool { return section == table }})
 }

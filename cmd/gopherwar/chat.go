@@ -14,8 +14,8 @@ type chatCmd struct{ memberFlags }
 func (*chatCmd) Help() string { return serviceHelp(chatName) }
 
 func (c *chatCmd) Run(ctx context.Context) error {
-	byHand := func(file config.Config) (chat.Settings, error) { return file.Chat, nil }
-	return runService(ctx, chatName, &c.memberFlags, byHand, func(ctx context.Context, s service, settings chat.Settings) error {
+	setupOf := func(file config.Config) (chat.Settings, error) { return file.Chat, nil }
+	return runService(ctx, chatName, &c.memberFlags, setupOf, func(ctx context.Context, s service, settings chat.Settings) error {
 		return chat.Run(ctx, chat.Config{Bus: s.bus, Settings: settings, Log: s.log, Heartbeat: s.heartbeat, Ready: s.ready})
 	})
 }

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"net"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 
 	"github.com/gopherwar/gopherwar/cmd/internal/folderlock"
@@ -19,9 +22,12 @@ type dataFlag struct {
 	Data string `placeholder:"DIR" default:"gopherwar-data" help:"The folder of the server's own files (default: ${default})."`
 }
 
+type configFlag struct {
+	Config string `placeholder:"FILE" help:"Read the settings from this TOML file; 'gopherwar config' prints one."`
+}
+
 // serverFlags are those of every server.
 type serverFlags struct {
-	Config string `placeholder:"FILE" help:"Read the settings from this TOML file; 'gopherwar config' prints one."`
 	dataFlag
 	SecretFile string `placeholder:"FILE" help:"Read the secret of the links and the bus from this file. Otherwise it comes from GOPHERWAR_SECRET, or is made up."`
 	LogLevel   string `placeholder:"LEVEL" default:"info" enum:"debug,info,warn,error" help:"Log from this level up: debug, info (the default), warn or error."`
@@ -46,6 +52,9 @@ func (f *serverFlags) sayReady(log *slog.Logger, text string, attributes ...any)
 
 // takeDataFolder keeps other servers out of the folder, and finds out now, not in the middle of a game, whether it can be written.
 func (f *dataFlag) takeDataFolder() (release func(), err error) {
+	if f.Data == "" {
+		return nil, errors.New("--data is empty; name a folder, or leave the flag out")
+	}
 	if release, err = folderlock.Take(f.Data); errors.Is(err, folderlock.ErrTaken) {
 		return nil, fmt.Errorf("another server is using the folder %s; stop it, or give this one its own with --data DIR", f.Data)
 	} else if err == nil {
@@ -55,7 +64,11 @@ func (f *dataFlag) takeDataFolder() (release func(), err error) {
 		}
 		release()
 	}
-	return nil, fmt.Errorf("--data %s: %w; name a folder that you can write to", f.Data, err)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	}
+	whole, _ := filepath.Abs(f.Data) // it fails only if the working folder is gone
+	return nil, fmt.Errorf("cannot write to the data folder %s (%w); name one that you can write to with --data DIR", cmp.Or(whole, f.Data), err)
 }
 
 type dbFlag struct {
@@ -73,7 +86,7 @@ func (f *dbFlag) database(dataDir string) (save.Database, error) {
 // partFlags are those of a server that a supervisor or a person starts.
 type partFlags struct {
 	serverFlags
-	// Supervised makes the server take all that it needs from the supervisor's pipe.
+	// Supervised makes the server take all that it needs from the supervisor's pipe. Nobody else passes it.
 	Supervised bool `hidden:"" env:"-"`
 }
 
@@ -92,12 +105,6 @@ func (f *serverFlags) findSecret(log *slog.Logger) (string, error) {
 	return found, err
 }
 
-// memberFlags are those of a part that uses the bus.
-type memberFlags struct {
-	partFlags
-	natsFlags
-}
-
 func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
 // guardPort refuses a port for other machines unless a person chose the secret, since they cannot know one that is made up here.
@@ -107,4 +114,11 @@ func guardPort(flag, host, secretFile string) error {
 	}
 	return fmt.Errorf("%s reaches beyond this machine, so it needs a secret; make one with `openssl rand -hex 16 > secret`, "+
 		"and give it to every process with --secret-file or %s", flag, secret.Variable)
+}
+
+// memberFlags are those of a part that uses the bus.
+type memberFlags struct {
+	configFlag
+	partFlags
+	natsFlags
 }

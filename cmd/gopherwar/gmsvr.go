@@ -86,7 +86,8 @@ func (c *gmsvrCmd) Run(ctx context.Context) error {
 }
 
 func runSupervisedRoom(ctx context.Context, id proto.ServerID, output io.Writer) error {
-	var setup roomSetup
+	defaults := roomSetup{Settings: config.Default().Room(id)}
+	setup := defaults
 	part, err := startSupervised(roomName(id), output, &setup)
 	if err != nil {
 		return err
@@ -94,7 +95,7 @@ func runSupervisedRoom(ctx context.Context, id proto.ServerID, output io.Writer)
 	defer part.close()
 	operated := parts.NewRoom(part.node, id, setup.Settings)
 	part.parent.NewSetup = func(encoded []byte) {
-		var next roomSetup
+		next := defaults
 		if err := json.Unmarshal(encoded, &partSetup{Own: &next}); err != nil {
 			part.log.Error("keeping the old settings", "cause", err)
 			return
@@ -117,7 +118,7 @@ func (p *part) runRoom(ctx context.Context, room gmsvr.Config, setup roomSetup, 
 	if err != nil {
 		return err
 	}
-	if err := p.operate(nil); err != nil {
+	if err := p.admitOperators(nil); err != nil {
 		return err
 	}
 	addr := listener.Addr()

@@ -24,14 +24,14 @@ const (
 
 // roomLinkFlags are the room's end of its links, besides --link.
 type roomLinkFlags struct {
-	Advertise string `placeholder:"HOST" help:"Tell the cluster's relays to dial this host, where the one of --link will not do. A room alone also takes HOST:PORT."`
-	LinkCert  string `placeholder:"FILE" help:"Take links over TLS, with this PEM certificate chain. It must name the host that relays dial."`
-	LinkKey   string `placeholder:"FILE" help:"The links' private key, in PEM."`
+	Advertise string `placeholder:"HOST" group:"cluster" help:"Tell the cluster's relays to dial this host, where the one of --link will not do. A room alone also takes HOST:PORT."`
+	LinkCert  string `placeholder:"FILE" group:"cluster" help:"Take links over TLS, with this PEM certificate chain. It must name the host that relays dial."`
+	LinkKey   string `placeholder:"FILE" group:"cluster" help:"The links' private key, in PEM."`
 }
 
 // relayLinkFlag is the relay's end.
 type relayLinkFlag struct {
-	LinkCA string `name:"link-ca" placeholder:"FILE" help:"Link to rooms over TLS, and trust these PEM certificates."`
+	LinkCA string `name:"link-ca" placeholder:"FILE" group:"cluster" help:"Link to rooms over TLS, and trust these PEM certificates."`
 }
 
 // linkSetup says how a room takes links.

@@ -1,4 +1,8 @@
 // Gopherwar runs a Gopher War server, any one of its parts, or a client for the command line.
+//
+// Each subcommand has a file, which turns its flags and the config file into the Config of a server's package.
+// serve.go starts the others as children. What they all share is a part (part.go), which is set up either
+// through the supervisor's pipe (supervised.go) or from flags (byhand.go).
 package main
 
 import (
@@ -56,9 +60,10 @@ func unsetVariables(unwanted func(value string) bool) {
 
 func run(args []string) int {
 	unsetVariables(func(value string) bool { return value == "" })
-	command, err := newParser().Parse(args)
+	parser, args := newParser(), withHelpAsFlag(args)
+	command, err := parser.Parse(args)
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "gopherwar: %v\nAdd --help to see the flags, with examples.\n", err)
+		fmt.Fprintln(os.Stderr, "gopherwar:", explainUsage(parser.Model, args, err))
 		return exitUsage
 	}
 	stopSignals := []os.Signal{os.Interrupt, syscall.SIGTERM}
@@ -99,19 +104,6 @@ func newParser() *kong.Kong {
 		kong.Help(printHelp),
 		kong.DefaultEnvars(variablePrefix),
 		kong.Vars{"version": versionLine(), "rooms": strconv.Itoa(defaultRooms), "adminPort": strconv.Itoa(defaultAdminPort)},
-		kong.Groups{"operating": "For a server that runs:"},
+		kong.Groups{"operating": "For a server that runs:", "cluster": "For a cluster:"},
 	)
-}
-
-// printHelp follows the list of commands with the default command's help, since most people never type its name.
-func printHelp(options kong.HelpOptions, ctx *kong.Context) error {
-	if err := kong.DefaultHelpPrinter(options, ctx); err != nil || ctx.Selected() != nil {
-		return err
-	}
-	serve, err := kong.Trace(ctx.Kong, []string{"serve"})
-	if err != nil {
-		return err
-	}
-	fmt.Fprintln(ctx.Stdout)
-	return kong.DefaultHelpPrinter(options, serve)
 }

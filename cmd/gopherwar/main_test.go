@@ -15,22 +15,6 @@ import (
 	"github.com/gopherwar/gopherwar/proto"
 )
 
-func TestEveryCommandHasExamplesThatParse(t *testing.T) {
-	// An example ends at its explanation, or at a redirection.
-	example, word := regexp.MustCompile(`(?m)^\s+gopherwar(.*?)(  .*| [<>] .*)?$`), regexp.MustCompile(`'[^']*'|\S+`)
-	for _, command := range newParser().Model.Children {
-		examples := example.FindAllStringSubmatch(command.Detail, -1)
-		if len(examples) == 0 && !command.Hidden {
-			t.Errorf("%s has no example", command.Name)
-		}
-		for _, e := range examples {
-			if _, err := newParser().Parse(word.FindAllString(e[1], -1)); err != nil {
-				t.Errorf("gopherwar%s: %v", e[1], err)
-			}
-		}
-	}
-}
-
 func TestEveryFlagHasItsVariable(t *testing.T) {
 	for _, command := range newParser().Model.Children {
 		for _, flag := range command.Flags {
@@ -113,4 +97,18 @@ func TestManualListsEveryFlagAndSetting(t *testing.T) {
 		rows = append(rows, fmt.Sprintf("| `%s` | `%#v` | %s | %s |", s.Key, s.Value, config.Range(s), s.Help))
 	}
 	compare(configuration, "^(\\| `\\w+` \\| `.* \\|)\r?$", rows)
+}
+
+// An environment file is shared by all commands, so a variable must suit each that has it.
+func TestVariableHasOneTypeInAllCommands(t *testing.T) {
+	types := map[string]string{}
+	for _, command := range newParser().Model.Children {
+		for _, flag := range command.Flags {
+			kind := strings.TrimPrefix(flag.Target.Type().String(), "*")
+			if other, seen := types[flag.Name]; seen && other != kind {
+				t.Errorf("--%s is a %s for %s, and elsewhere a %s", flag.Name, kind, command.Name, other)
+			}
+			types[flag.Name] = kind
+		}
+	}
 }

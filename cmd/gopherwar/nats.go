@@ -18,11 +18,11 @@ import (
 
 // natsFlags make a process a member of a cluster.
 type natsFlags struct {
-	NATS      string `name:"nats" placeholder:"URL" help:"Join the cluster on these NATS servers, with JetStream; separate several with commas. With a password, use the variable."`
-	NATSCA    string `name:"nats-ca" placeholder:"FILE" help:"Speak TLS to NATS, and trust these PEM certificates."`
-	NATSCert  string `name:"nats-cert" placeholder:"FILE" help:"Show NATS this PEM client certificate."`
-	NATSKey   string `name:"nats-key" placeholder:"FILE" help:"Its private key, in PEM."`
-	NATSCreds string `name:"nats-creds" placeholder:"FILE" help:"Log in to NATS with this credentials file: a user's JWT and seed."`
+	NATS      string `name:"nats" placeholder:"URL" group:"cluster" help:"Join the cluster on these NATS servers, with JetStream; separate several with commas. With a password, use the variable."`
+	NATSCA    string `name:"nats-ca" placeholder:"FILE" group:"cluster" help:"Speak TLS to NATS, and trust these PEM certificates."`
+	NATSCert  string `name:"nats-cert" placeholder:"FILE" group:"cluster" help:"Show NATS this PEM client certificate."`
+	NATSKey   string `name:"nats-key" placeholder:"FILE" group:"cluster" help:"Its private key, in PEM."`
+	NATSCreds string `name:"nats-creds" placeholder:"FILE" group:"cluster" help:"Log in to NATS with this credentials file: a user's JWT and seed."`
 }
 
 // checkNATS does not quote the URL, as the NATS client's errors would, since it may hold a password.

@@ -78,8 +78,8 @@ func (c *relaysvrCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	part.serveReload(file, parts.RelaySection)
-	if err := part.operate(parts.Relay(part.node, relay.Server, part.data, ctx.Done())); err != nil {
+	c.serveReload(part, file, parts.RelaySection)
+	if err := part.admitOperators(parts.Relay(part.node, relay.Server, part.data, ctx.Done())); err != nil {
 		return err
 	}
 	stop, err := part.followRooms(relay, rooms)
@@ -133,7 +133,7 @@ func (c *relaysvrCmd) roomAddresses() (rooms map[proto.ServerID]string, err erro
 }
 
 func runSupervisedRelay(ctx context.Context, output io.Writer) error {
-	var setup relaySetup
+	setup := relaySetup{frontSetup: frontSetup{Limits: relaysvr.DefaultLimits()}}
 	part, err := startSupervised(relayName, output, &setup)
 	if err != nil {
 		return err
@@ -162,7 +162,7 @@ func runSupervisedRelay(ctx context.Context, output io.Writer) error {
 			relay.SetRoom(id, addr)
 		}
 	})
-	if err := part.operate(parts.Relay(part.node, relay.Server, part.data, ctx.Done())); err != nil {
+	if err := part.admitOperators(parts.Relay(part.node, relay.Server, part.data, ctx.Done())); err != nil {
 		return err
 	}
 	stop, err := part.followRooms(relay, nil)

@@ -2,7 +2,10 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 )
 
 type restoreCmd struct {
@@ -21,6 +24,9 @@ Examples:
 }
 
 func (c *restoreCmd) Run(ctx context.Context) error {
+	if info, err := os.Stat(c.File); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() {
+		return fmt.Errorf("there is no file %s, so nothing is changed; name one that `gopherwar backup` made", c.File)
+	}
 	database, err := c.database(c.Data)
 	if err != nil {
 		return err

@@ -24,11 +24,11 @@ type saveSetup struct {
 func (*saveCmd) Help() string { return serviceHelp(saveName) }
 
 func (c *saveCmd) Run(ctx context.Context) error {
-	byHand := func(file config.Config) (saveSetup, error) {
+	setupOf := func(file config.Config) (saveSetup, error) {
 		database, err := c.database(c.Data)
 		return saveSetup{database, file.Save}, err
 	}
-	return runService(ctx, saveName, &c.memberFlags, byHand, func(ctx context.Context, s service, setup saveSetup) error {
+	return runService(ctx, saveName, &c.memberFlags, setupOf, func(ctx context.Context, s service, setup saveSetup) error {
 		if s.cluster != nil {
 			file := string(setup.Database)
 			if strings.Contains(file, "://") {

@@ -5,12 +5,19 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"log/slog"
+	"maps"
 	"os"
+	"slices"
 
+	"github.com/gopherwar/gopherwar/cmd/internal/admin"
 	"github.com/gopherwar/gopherwar/cmd/internal/admin/bans"
+	"github.com/gopherwar/gopherwar/cmd/internal/admin/parts"
 	"github.com/gopherwar/gopherwar/cmd/internal/config"
+	"github.com/gopherwar/gopherwar/cmd/internal/listen"
 	"github.com/gopherwar/gopherwar/cmd/internal/secret"
 	"github.com/gopherwar/gopherwar/cmd/internal/supervisor"
+	"github.com/gopherwar/gopherwar/gmsvr"
 	"github.com/gopherwar/gopherwar/gmsvr/save"
 	"github.com/gopherwar/gopherwar/proto"
 )
@@ -24,9 +31,10 @@ const (
 type serveCmd struct {
 	frontFlags
 	Rooms int `placeholder:"N" default:"${rooms}" help:"Run this many rooms (default: ${default})."`
+	configFlag
 	serverFlags
 	natsFlags
-	Link string `placeholder:"ADDR" default:"0" help:"Let the cluster's relays link to room N at this HOST:PORT, with N added to a port other than 0 (default: free ports on 127.0.0.1)."`
+	Link string `placeholder:"ADDR" default:"0" group:"cluster" help:"Let the cluster's relays link to room N at this HOST:PORT, with N added to a port other than 0 (default: free ports on 127.0.0.1)."`
 	roomLinkFlags
 	dbFlag
 }
@@ -115,7 +123,7 @@ func (c *serveCmd) Run(ctx context.Context) error {
 		Program: program, Children: children, Output: output, Style: c.style(), Drain: c.Drain,
 		Ready: func() { c.sayReady(log, banner, addresses...) },
 	})
-	stopAdmin, err := c.operate(s, adminPort, shared, file, links, log)
+	stopAdmin, err := c.admitOperators(s, adminPort, shared, file, links, log)
 	if err != nil {
 		return err
 	}
@@ -134,4 +142,36 @@ func firstRooms(count int) (map[proto.ServerID]string, error) {
 		rooms[proto.FirstRoom+i] = ""
 	}
 	return rooms, nil
+}
+
+// admitOperators lets operators reach the supervisor, and through it all its children.
+func (c *serveCmd) admitOperators(s *supervisor.Supervisor, port *listen.Port, shared partSetup, file config.Config,
+	links map[proto.ServerID]linkSetup, log *slog.Logger,
+) (stop func(), err error) {
+	node := admin.NewNode(admin.Config{Name: supervisor.Name, Key: admin.KeyOf(shared.Secret), Log: log, Children: func() (children []admin.Child) {
+		for _, state := range s.Children() {
+			children = append(children, admin.Child(state))
+		}
+		return children
+	}})
+	parts.ServeReload(node, parts.Reload{
+		File: c.Config, Loaded: file, Uses: func(string) bool { return true }, Rooms: slices.Sorted(maps.Keys(links)),
+		Apply: func(id proto.ServerID, settings gmsvr.Settings) {
+			s.SetSetup(roomName(id), shared.with(roomSetup{settings, links[id]}))
+		},
+	})
+	if c.NATS == "" { // its own bus reaches nobody but its children
+		return c.serveAdmin(node, port), nil
+	}
+	conn, err := c.connect(supervisor.Name, shared.Secret, log)
+	if err != nil {
+		return nil, err
+	}
+	detach, err := node.Attach(conn, true)
+	if err != nil {
+		conn.Close()
+		return nil, fmt.Errorf("cannot listen to the bus: %w", err)
+	}
+	stopAdmin := c.serveAdmin(node, port)
+	return func() { stopAdmin(); detach(); conn.Close() }, nil
 }

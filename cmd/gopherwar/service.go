@@ -27,20 +27,27 @@ type service struct {
 	heartbeat, ready func()
 }
 
-// runService gets a service's setup from the supervisor, or else through byHand, and runs it.
+// runService runs a service, with its setup from the supervisor or else from the config file.
 func runService[Setup any](ctx context.Context, name string, flags *memberFlags,
-	byHand func(config.Config) (Setup, error), run func(context.Context, service, Setup) error,
+	setupOf func(config.Config) (Setup, error), run func(context.Context, service, Setup) error,
 ) error {
 	output := flags.openLog(name)
 	defer output.Close()
-	var setup Setup
+	file, err := config.Load(flags.Config) // under a supervisor, the defaults
+	if err != nil {
+		return err
+	}
+	setup, err := setupOf(file)
+	if err != nil {
+		return err
+	}
 	// Each service keeps something in memory that a second one would split: parties, mutes, or counts of wrong passwords.
 	hold := func(ctx context.Context, p *part, ready func()) error {
 		var keeper *bans.Keeper
 		if name == saveName {
 			keeper = parts.Save(p.node, p.bus, p.data)
 		}
-		if err := p.operate(keeper); err != nil {
+		if err := p.admitOperators(keeper); err != nil {
 			return err
 		}
 		ready = sync.OnceFunc(ready)
@@ -57,19 +64,12 @@ func runService[Setup any](ctx context.Context, name string, flags *memberFlags,
 		return hold(part.watch(ctx, nil), part, func() { go part.readyWithBus() })
 	}
 
-	file, err := config.Load(flags.Config)
-	if err == nil {
-		setup, err = byHand(file)
-	}
-	if err != nil {
-		return err
-	}
 	part, err := flags.startByHand(name, flags.style().Logger(output, name))
 	if err != nil {
 		return err
 	}
 	defer part.close()
-	part.serveReload(file, name)
+	flags.serveReload(part, file, name)
 	return hold(ctx, part, func() {
 		flags.sayReady(part.log, fmt.Sprintf("The %s server answers whenever the bus runs. Ctrl-C stops it.\n", name))
 	})

@@ -12,7 +12,8 @@ import (
 // busPatience is how long a supervised part waits for the bus before it says that it is ready anyway.
 const busPatience = 2 * time.Second
 
-// partSetup is what a supervised part is told.
+// partSetup is what a supervised part is told, as JSON. After an upgrade it comes from the release before,
+// so its fields, and those of each Own, keep their names.
 type partSetup struct {
 	Secret string
 	NATS   natsFlags
@@ -29,7 +30,8 @@ func (s partSetup) with(own any) partSetup {
 	return s
 }
 
-// startSupervised reads the part's own setup into own. The caller must go on to watch.
+// startSupervised reads the part's own setup over own, which holds the defaults: an older supervisor does not know
+// the newer settings. The caller must go on to watch.
 func startSupervised(name string, output io.Writer, own any) (*part, error) {
 	setup := partSetup{Own: own}
 	parent, err := supervisor.Attach(&setup)

@@ -1,6 +1,7 @@
 package clustertest
 
 import (
+	"flag"
 	"fmt"
 	"net"
 	"os"
@@ -20,6 +21,7 @@ const asNATS = "nats-server"
 
 func TestMain(m *testing.M) {
 	if len(os.Args) < 3 || os.Args[1] != asNATS {
+		_ = flag.Set("test.parallel", "8") // these tests mostly wait; -parallel overrules this
 		testserver.Main(m)
 		return
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"syscall"
 )
 
 // tries bounds the search for a free port. From 5000 it ends below 5060, which browsers refuse.
@@ -59,9 +60,21 @@ func Open(r Request) (*Port, error) {
 		port, err = open(host, 0) // a port that is free for IPv4 may be taken for IPv6
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s %s: %w; choose another address with %s, or stop the program that holds it", r.Flag, r.Addr, err, r.Flag)
+		return nil, fmt.Errorf("%s %s: %w; %s", r.Flag, r.Addr, err, cure(err, number))
 	}
 	return port, nil
+}
+
+func cure(err error, number int) string {
+	const firstUnprivileged = 1024
+	_, unknownName := errors.AsType[*net.DNSError](err)
+	switch {
+	case errors.Is(err, os.ErrPermission) && number < firstUnprivileged:
+		return "a port below 1024 needs root or, on Linux, the capability CAP_NET_BIND_SERVICE; choose a higher one, such as 8080"
+	case unknownName || errors.Is(err, syscall.EADDRNOTAVAIL):
+		return fmt.Sprintf("name one of this machine's own addresses, or write :%d for all of them", number)
+	}
+	return "choose another port, or stop the program that holds this one"
 }
 
 // Split reads HOST:PORT, or PORT alone, which means the default host.
@@ -72,7 +85,7 @@ func Split(addr, defaultHost string) (host string, port int, err error) {
 	}
 	number, badNumber := strconv.ParseUint(digits, 10, 16)
 	if err != nil || badNumber != nil {
-		return "", 0, fmt.Errorf("%q is not an address; write PORT or HOST:PORT, with a port up to 65535, as in 8080, 127.0.0.1:8080 or [::1]:8080", addr)
+		return "", 0, fmt.Errorf("%q is not an address; write PORT or HOST:PORT, in ASCII and with a port up to 65535, as in 8080, 127.0.0.1:8080 or [::1]:8080", addr)
 	}
 	return strings.ToLower(host), int(number), nil
 }

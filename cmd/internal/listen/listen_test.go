@@ -4,6 +4,7 @@ import (
 	"net"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -58,6 +59,20 @@ func TestBadAddressNamesItsFlag(t *testing.T) {
 	for _, addr := range []string{"localhost", "70000", "-1", "::1:80", "http://localhost:80", "localhost:", "localhost:http"} {
 		if _, err := Open(Request{Flag: "--http", Addr: addr}); err == nil || !strings.Contains(err.Error(), `--http: "`+addr+`" is not an address`) {
 			t.Errorf("%s: %v", addr, err)
+		}
+	}
+}
+
+// Root may take any port, so the system's errors are made here.
+func TestEachFailureHasItsOwnCure(t *testing.T) {
+	for cause, want := range map[error]string{
+		syscall.EACCES:                  "a port below 1024 needs root",
+		syscall.EADDRINUSE:              "stop the program that holds",
+		syscall.EADDRNOTAVAIL:           "this machine's own addresses, or write :80",
+		&net.DNSError{IsNotFound: true}: "this machine's own addresses",
+	} {
+		if got := cure(&net.OpError{Err: cause}, 80); !strings.Contains(got, want) {
+			t.Errorf("%v: %s", cause, got)
 		}
 	}
 }
