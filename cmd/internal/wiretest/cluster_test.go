@@ -28,7 +28,7 @@ const (
 )
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("test.parallel", "12") // these tests mostly wait; the command line still overrides it
+	_ = flag.Set("test.parallel", "24") // these tests mostly wait; the command line still overrides it
 	goleak.VerifyTestMain(m)
 }
 

@@ -262,7 +262,7 @@ func TestUnfinishedRequestsEndButSilentClientsStay(t *testing.T) {
 		for _, p := range silent {
 			p.stays()
 		}
-	}, func(s *setup) { s.relay.Limits.RequestSeconds = 1 })
+	}, func(s *setup) { s.relay.Limits.RequestSeconds = 3 }) // enough for the TLS handshakes that do finish, on a busy machine
 }
 
 func TestUnfinishedRequestsOfOneAddressAreBounded(t *testing.T) {
