@@ -27,6 +27,24 @@ test('changing rooms joins, and then spawns', (t) => {
   assert.deepEqual(relay.heard(), [spawn(2)]);
 });
 
+test('a watcher tells the room its new name, and a player keeps it for its next life', (t) => {
+  const { relay, session } = start(t);
+  relay.welcome();
+  session.rename('Ann');
+  relay.welcome();
+  session.watch(1);
+  assert.deepEqual(relay.heard(), [join(1), [1, 'join', { version: 1, name: 'Ann' }]]);
+  session.play();
+  relay.say('entered', gopher(ME));
+  session.rename('Bob');
+  die(relay);
+  session.play();
+  assert.deepEqual(relay.heard(), [
+    [1, 'spawn', { name: 'Ann' }],
+    [1, 'spawn', { name: 'Bob' }],
+  ]);
+});
+
 test('of two quick changes, only the last room is entered', (t) => {
   const { relay, session } = startAlive(t);
   session.play(2);

@@ -34,7 +34,7 @@ import { showVitals } from './ui/vitals.js';
 const link = readLink(location.search);
 // A reload takes the tab's seat back; a link with a name is a guest who starts afresh.
 const wasHere = !link.name && tab.get('room') === String(link.room);
-const seat = wasHere ? { room: link.room, token: tab.get('token') } : null;
+const seat = wasHere ? { room: link.room, token: tab.get('resume') } : null;
 const wasPlaying = wasHere && tab.get('playing') !== '';
 if (link.name) tab.set('guest', 'yes');
 
@@ -87,7 +87,7 @@ function frame(now) {
 function rememberSeat() {
   session.on('seated', ({ room, token }) => {
     tab.set('room', String(room));
-    tab.set('token', token);
+    tab.set('resume', token);
     history.replaceState(null, '', linkToRoom(location.href, room));
   });
   session.on('change', () => {

@@ -38,7 +38,7 @@ const OTHERS_VOLUME = 0.04;
 const OTHERS_GAP_SECONDS = 0.08;
 
 export class Sound {
-  muted = settings.get('muted') === 'yes';
+  muted = settings.get('sound') === 'off';
   /** @type {AudioContext | null} */
   #audio = null;
   #othersQuietUntil = 0;
@@ -76,7 +76,7 @@ export class Sound {
 
   toggleMute() {
     this.muted = !this.muted;
-    settings.set('muted', this.muted ? 'yes' : 'no');
+    settings.set('sound', this.muted ? 'off' : '');
   }
 
   #wake() {

@@ -1,11 +1,16 @@
 // What the page remembers. A browser may refuse storage; the page then works and forgets.
+// Players' browsers keep these keys through upgrades, so a key never changes its name or its meaning.
 
-/** @param {() => Storage} open */
+/**
+ * @template {string} Key
+ * @typedef {{get: (key: Key) => string, set: (key: Key, value: string) => void}} Shelf '' stands for a key that is absent.
+ */
+
+/** @param {() => Storage} open @returns {Shelf<string>} */
 function shelf(open) {
   // Two servers under different prefixes of one host share their storage.
   const prefix = `gopherwar${new URL('.', location.href).pathname}`;
   return {
-    /** @param {string} key */
     get(key) {
       try {
         return open().getItem(prefix + key) ?? '';
@@ -13,7 +18,6 @@ function shelf(open) {
         return '';
       }
     },
-    /** @param {string} key @param {string} value */
     set(key, value) {
       try {
         if (value) open().setItem(prefix + key, value);
@@ -25,9 +29,15 @@ function shelf(open) {
   };
 }
 
-/** Kept until the player clears it. */
+/**
+ * Kept until the player clears it: the last name typed, the login's token, and `off` for no sound.
+ * @type {Shelf<'name' | 'login' | 'sound'>}
+ */
 export const settings = shelf(() => localStorage);
-/** Kept through a reload, for this tab alone. */
+/**
+ * Kept through a reload, for this tab alone: its name, its seat's room and token, and `yes` if it is playing or a guest.
+ * @type {Shelf<'name' | 'room' | 'resume' | 'playing' | 'guest'>}
+ */
 export const tab = shelf(() => sessionStorage);
 
 /**

@@ -20,8 +20,7 @@ const USUAL_ARENA = { width: 1920, height: 1080, maxSize: 100 };
 
 export class Renderer {
   /** @type {Layer[]} From the bottom up. */
-  layers;
-
+  #layers;
   #game;
   #pen;
   #sprites;
@@ -40,7 +39,7 @@ export class Renderer {
     this.#pen = penOf(canvas);
     this.#sprites = new Sprites(art);
     const hits = new Hits(game.world);
-    this.layers = [
+    this.#layers = [
       itemLayer(game),
       aimLayer(game),
       gopherLayer(game, hits),
@@ -92,7 +91,7 @@ export class Renderer {
       placeOf: (gopher) =>
         toScreen(gopher.id === world.id && session.phase === 'alive' ? pilot : motion.placeOf(gopher)),
     };
-    for (const layer of this.layers) layer(scene);
+    for (const layer of this.#layers) layer(scene);
   }
 
   #fit() {

@@ -1,13 +1,13 @@
 // Pictures and labels, drawn once at the screen's resolution. A frame then only copies them,
 // which is what keeps a room of 256 within its budget.
 
-import { INK } from './colors.js';
+import { GOOD_COLOR, INK } from './colors.js';
 import { wrap } from './wrap.js';
 
 /** @import { Art, IconName } from './art.js' */
 /** @typedef {{text: string, badge: string, marks: IconName[], color: string, life: number, maxLife: number, own: boolean}} Tag */
 
-export const FONT = 'system-ui, sans-serif';
+const FONT = 'system-ui, sans-serif';
 // A full room with its screams needs about 700. Past this, the cache starts again.
 const MAX_SPRITES = 2000;
 // Up to this many lives are drawn one by one; more make a single bar.
@@ -51,18 +51,12 @@ export class Sprites {
 
   /** @param {'bomb' | 'missile'} name @param {number} size */
   shot(name, size) {
-    return this.#cached(`${name} ${size}`, (pen) => {
-      resize(pen, size, size);
-      drawContained(pen, this.#art[name], size);
-    });
+    return this.#picture(name, this.#art[name], size);
   }
 
   /** @param {IconName} name @param {number} size */
   icon(name, size) {
-    return this.#cached(`${name} ${size}`, (pen) => {
-      resize(pen, size, size);
-      drawContained(pen, this.#art.icons[name], size);
-    });
+    return this.#picture(name, this.#art.icons[name], size);
   }
 
   /** A name, with the life under it. @param {Tag} tag @param {number} em The font's size. */
@@ -99,6 +93,14 @@ export class Sprites {
       rows.forEach((row, index) => {
         write(pen, row, { font, color: INK, x: em * 0.6, y: em * (0.9 + index * 1.25) });
       });
+    });
+  }
+
+  /** @param {string} name @param {HTMLImageElement} image @param {number} size */
+  #picture(name, image, size) {
+    return this.#cached(`${name} ${size}`, (pen) => {
+      resize(pen, size, size);
+      drawContained(pen, image, size);
     });
   }
 
@@ -173,7 +175,7 @@ function drawLife(pen, life, maxLife, em) {
   const left = (pen.canvas.width - width) / 2;
   const pips = maxLife <= MAX_PIPS ? maxLife : 1;
   const share = life / maxLife;
-  const color = share > 0.6 ? '#8ee67a' : share > 0.3 ? '#ffd45e' : '#ff6b61';
+  const color = share > 0.6 ? GOOD_COLOR : share > 0.3 ? '#ffd45e' : '#ff6b61';
   const [top, height, pipWidth] = [em * 1.6, em * 0.36, width / pips - em * 0.1];
   for (let pip = 0; pip < pips; pip++) {
     const x = left + em * 0.05 + (pip * width) / pips;

@@ -10,7 +10,6 @@ import { CHARGE_BITS, Kind } from '../wire/packets.js';
  * @typedef {object} WorldEvents
  * @property {void} reset
  * @property {void} roster Someone came or went, or a life or a score changed.
- * @property {void} tick
  * @property {Shot} fired Not for the shots of a snapshot.
  * @property {Hit} hit
  */
@@ -107,7 +106,6 @@ export class World extends Emitter {
       shot.x += shot.vx;
       shot.y += shot.vy;
     }
-    this.emit('tick');
   }
 
   /** @param {Heard['hit']['records'][number]} record */

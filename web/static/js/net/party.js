@@ -49,7 +49,7 @@ export class Party extends Emitter {
       this.members = members ?? [];
       this.emit('change');
     });
-    packets.on('invited', ({ from, name, seconds }) => this.#invited({ player: from, name }, seconds));
+    packets.on('invited', ({ from, seconds, ...who }) => this.#invited({ player: from, ...who }, seconds));
     packets.on('notice', (notice) => {
       if (notice.event === 'withdrawn') this.#dropInvitation(notice.player);
       if (notice.event === 'travel') this.#destination = notice.room ?? 0;

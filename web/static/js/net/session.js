@@ -52,6 +52,8 @@ export class Session extends Emitter {
   #joining = false;
   /** Whether the join waits for a login: an account's seat opens only for its newest login. */
   #loggingIn = false;
+  /** The name that the last join gave. A watcher goes by it in the chat. */
+  #joinedAs = '';
   #failedJoins = 0;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #rejoin;
@@ -114,8 +116,15 @@ export class Session extends Emitter {
     const wasPlaying = this.phase !== 'watching';
     this.phase = 'watching';
     if (room !== this.room) this.#goTo(room);
-    else if (wasPlaying && this.live) this.#leaveArena();
+    else if (this.live && (wasPlaying || this.name !== this.#joinedAs)) this.#leaveArena();
     this.emit('change');
+  }
+
+  /** A watcher has the new name at once, and a player from its next life. @param {string} name */
+  rename(name) {
+    if (name === this.name) return;
+    this.name = name;
+    if (this.phase === 'watching') this.watch(this.room);
   }
 
   askForRooms() {
@@ -145,9 +154,11 @@ export class Session extends Emitter {
     if (!this.room || this.#loggingIn) return;
     // A new socket takes the old seat back even on its way elsewhere, since life, bag and party are there.
     const seat = this.#joined ? null : this.#seat;
-    if (seat) this.#connection.send(seat.room, 'join', { version: VERSION, resume: seat.token });
+    const join = { version: VERSION, name: this.name || undefined };
+    this.#joinedAs = this.name;
+    if (seat) this.#connection.send(seat.room, 'join', { ...join, resume: seat.token });
     this.#joining = seat?.room !== this.room;
-    if (this.#joining) this.#connection.send(this.room, 'join', { version: VERSION });
+    if (this.#joining) this.#connection.send(this.room, 'join', join);
   }
 
   /** A join to the same room is a return to watching. Unlike a leave, it keeps the seat. */

@@ -34,7 +34,7 @@ export class Lobby {
     session.on('joinFailed', () => menu.open('play'));
     menu.on('opened', (page) => page === 'play' && this.#open());
     menu.on('closed', () => {
-      session.name = this.#typed.trim();
+      session.rename(this.#typed.trim());
       settings.set('name', session.name);
     });
     this.#name.addEventListener('input', () => {
@@ -90,6 +90,8 @@ export class Lobby {
   #go(room, wish) {
     const { session, party } = this.#game;
     if (wish === 'play' && this.#staysInFight(room) && this.#typed.trim() !== session.name) notify(text.nameLater);
+    // The wish carries the name. Renaming first would join this room again, and hold a party's journey up.
+    session.name = this.#typed.trim();
     this.#menu.close();
     if (this.#bringsParty && session.live && room !== session.room) party.travel(room, () => session[wish](room));
     else session[wish](room);

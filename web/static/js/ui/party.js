@@ -2,19 +2,26 @@
 
 import { onShortcut } from '../input/keyboard.js';
 import { text } from '../text/language.js';
-import { byId, explain, focusArena, icon, isolate, make, redraw, setText } from './dom.js';
+import { accountBadge, byId, explain, focusArena, icon, isolate, make, redraw } from './dom.js';
 import { notify } from './messages.js';
 
 /** @import { Game } from '../game/game.js' */
+/** @import { Member } from '../wire/services.js' */
+
+/** @param {Game['party']} party @param {Member} member */
+export const roleOf = ({ leader }, { player }) =>
+  player === leader ? icon('leader', text.leader) : icon('party', text.partyMember);
+
+/** @param {Member} member */
+export const whereaboutsOf = ({ room, away }) => (away || !room ? text.away : text.room(room));
 
 /** @param {Game} game */
 export function showParty(game) {
   const { party } = game;
   party.on('change', () => {
-    const rows = party.members.map(({ player, name, room, away }) => {
-      const mark = player === party.leader ? icon('leader', text.leader) : icon('party', text.partyMember);
-      const place = make('span', 'place', away || !room ? text.away : text.room(room));
-      return make('li', away ? 'away' : '', mark, make('bdi', 'name', name), place);
+    const rows = party.members.map((member) => {
+      const who = [roleOf(party, member), make('bdi', 'name', member.name), member.account && accountBadge()];
+      return make('li', member.away ? 'away' : '', ...who, make('span', 'place', whereaboutsOf(member)));
     });
     redraw(byId('mates'), rows);
     byId('mates').hidden = rows.length === 0;
@@ -29,7 +36,9 @@ function showInvitation({ party }) {
   party.on('change', () => {
     const invitation = oldest();
     byId('invitation').hidden = !invitation;
-    if (invitation) setText(byId('invitation-text'), text.invitedBy(isolate(invitation.name)));
+    if (!invitation) return;
+    const { name, account } = invitation;
+    redraw(byId('invitation-text'), [make('span', '', account && accountBadge(), text.invitedBy(isolate(name)))]);
   });
   for (const [op, key] of /** @type {const} */ ([
     ['accept', 'y'],

@@ -5,6 +5,7 @@ import { text } from '../text/language.js';
 import { CHAT, MAX_PARTY, ZONE } from '../wire/services.js';
 import { accountBadge, button, byId, byIdAs, icon, make, redraw, setText } from './dom.js';
 import { Pager } from './pager.js';
+import { roleOf, whereaboutsOf } from './party.js';
 
 /** @import { Game } from '../game/game.js' */
 /** @import { Located, Member, Person } from '../wire/services.js' */
@@ -90,11 +91,10 @@ export class People {
   /** @param {Member} member */
   #memberRow(member) {
     const { party } = this.#game;
-    const { player, room, away } = member;
-    const marks = [player === party.leader ? icon('leader', text.leader) : icon('party', text.partyMember)];
+    const { player, away } = member;
     const kick = party.leads && button(`kick ${player}`, text.kick, () => party.ask('kick', player));
     const actions = party.isMate(player) ? [!away && this.#joinButton(member), kick] : [];
-    return this.#row(member, marks, away || !room ? text.away : text.room(room), actions);
+    return this.#row(member, [roleOf(party, member)], whereaboutsOf(member), actions);
   }
 
   /** @param {Located} person */
@@ -104,7 +104,6 @@ export class People {
     const hasNamesake = this.#online.some((other) => other !== person && other.name === name);
     const marks = [
       hasNamesake && make('small', 'badge', `#${player.slice(-SUFFIX_LENGTH)}`),
-      person.account && accountBadge(),
       bot && make('small', 'badge', text.botBadge),
       party.isMate(player) && icon('party', text.partyMember),
     ];
@@ -149,9 +148,9 @@ export class People {
    * @param {string} place
    * @param {(Node | false)[]} actions
    */
-  #row({ player, name }, marks, place, actions) {
+  #row({ player, name, account }, marks, place, actions) {
     const you = player === this.#game.account.player && make('small', 'badge', text.you);
-    const who = make('span', 'who', make('bdi', 'name', name), ...marks, you);
+    const who = make('span', 'who', make('bdi', 'name', name), account && accountBadge(), ...marks, you);
     return make('li', 'person', who, make('span', 'place', place), make('span', 'deeds', ...actions));
   }
 }

@@ -10,7 +10,7 @@ const FIRST_TYPE_WITH_LENGTH = 0x10;
 const NAMES = new Map(Object.entries(PACKETS).map(([name, { type }]) => [type, name]));
 
 /** Bytes that are not a packet. */
-export class WireError extends Error {
+class WireError extends Error {
   /** @param {'bad_frame' | 'bad_packet'} code @param {string} message */
   constructor(code, message) {
     super(message);

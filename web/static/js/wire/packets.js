@@ -96,7 +96,7 @@ export const PACKETS = {
  * @property {{id: number, x: number, y: number, z: number}} move
  * @property {{id: number, x: number, y: number, z: number}} jump
  * @property {{id: number, skill_id: number, to_id: number}} skill
- * @property {{version: number, resume?: string}} join
+ * @property {{version: number, resume?: string, name?: string}} join
  * @property {{name: string}} spawn
  * @property {{}} leave
  * @property {{state: number}} charge

@@ -72,7 +72,7 @@ export const SERVICE_PACKETS = {
  * @property {Line} said
  * @property {{players: Person[] | null}} muted
  * @property {{leader: string, members: Member[] | null}} party
- * @property {{from: string, name: string, seconds: number}} invited
+ * @property {{from: string, name: string, account?: boolean, seconds: number}} invited
  * @property {Notice} notice
  * @property {{total: number, offset: number, players: Located[] | null}} online
  */
@@ -82,8 +82,8 @@ export const SERVICE_PACKETS = {
  * @typedef {'invite' | 'accept' | 'decline' | 'kick' | 'leave' | 'show' | 'travel'} PartyOp
  * @typedef {{scope: Scope, from: string, name: string, text: string, room: number, at: number, to?: string,
  *   toName?: string, past?: boolean, account?: boolean}} Line
- * @typedef {{player: string, name: string}} Person
+ * @typedef {{player: string, name: string, account?: boolean}} Person
  * @typedef {Person & {room: number, away?: boolean}} Member
- * @typedef {Person & {room: number, watching?: boolean, account?: boolean, bot?: boolean}} Located
+ * @typedef {Person & {room: number, watching?: boolean, bot?: boolean}} Located
  * @typedef {Person & {event: string, room?: number}} Notice
  */
