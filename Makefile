@@ -41,6 +41,8 @@ lint: $(LINTER) web/node_modules
 	$(LINTER) run
 	cd web && npm run lint
 	shellcheck $$(git grep -l '^#!/bin/sh' -- ':!*.md')
+	flake8 --max-line-length=100 docs/examples
+	mypy --strict --cache-dir=.cache/mypy docs/examples
 
 dist:
 	@cmd/internal/dist/build $(TARGETS)
