@@ -144,5 +144,5 @@ func TestLaterVersionsAreClearErrors(t *testing.T) {
 	}{99})
 	conn.AddState(&link.State{Stamp: link.Stamp{Incarnation: 1, Step: 1}, Entries: map[uint32][]byte{uint32(proto.FirstGopher): ticket}})
 	conn.Flush()
-	room.WaitLog(`ticket has version 99 .* upgrade one release at a time`)
+	room.WaitLog(`ticket has version 99 .* upgrade this room too`)
 }

@@ -35,8 +35,8 @@ func dial(t *testing.T, addr string) net.Conn {
 	return conn
 }
 
+// It runs alone: beside many servers that all start at once, one may rightly warn that its bus is slow.
 func TestWhatANewcomerDoes(t *testing.T) {
-	t.Parallel()
 	s := testserver.Ready(testserver.Launch(t, "--http", "0", "--tcp", "0"))
 	if up := roomsUp(t, s); !slices.Equal(up, []proto.ServerID{1, 2, 3, 4}) {
 		t.Fatalf("the address was printed with rooms %v up", up)
