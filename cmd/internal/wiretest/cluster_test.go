@@ -28,7 +28,7 @@ const (
 )
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("test.parallel", "24") // these tests mostly wait; the command line still overrides it
+	_ = flag.Set("test.parallel", "16") // these tests mostly wait; the command line still overrides it
 	goleak.VerifyTestMain(m)
 }
 
@@ -62,6 +62,14 @@ func on(t *testing.T, paths []path, test func(*testing.T, *cluster), changes ...
 	}
 }
 
+// inTurn is on for a test that keeps a core busy. All its paths at once would starve the clients of every test.
+func inTurn(t *testing.T, paths []path, test func(*testing.T, *cluster), changes ...func(*setup)) {
+	t.Parallel()
+	for _, p := range paths {
+		t.Run(p.name, func(t *testing.T) { test(t, start(t, p, changes...)) })
+	}
+}
+
 // cluster is a relay with rooms 1 and 2.
 type cluster struct {
 	t testing.TB
@@ -81,6 +89,7 @@ func start(t testing.TB, p path, changes ...func(*setup)) *cluster {
 		HTTP: []net.Listener{listen(t)}, TCP: []net.Listener{listen(t)}, Secret: secret,
 		Limits: relaysvr.DefaultLimits(), Portable: p.portable, Log: slog.New(slog.NewTextHandler(&c.log, nil)),
 	}
+	c.relay.Limits.BehindSeconds = 600 // how soon a test reads depends on the machine
 	if p.tls {
 		c.relay.TLS, _ = tlsConfigs()
 	}

@@ -36,7 +36,7 @@ func (p *peer) pour(b []byte) (stop func()) {
 }
 
 func TestWhatAClientMayAlwaysSend(t *testing.T) {
-	on(t, allPaths, func(t *testing.T, c *cluster) {
+	inTurn(t, allPaths, func(t *testing.T, c *cluster) {
 		big := c.dial()
 		body := proto.Packet{Type: typeUnknown, Body: make([]byte, proto.SafeBody)}.To(1)
 		message := encode(slices.Repeat([]proto.Request{body}, 15)...)
@@ -70,7 +70,7 @@ func TestWhatAClientMayAlwaysSend(t *testing.T) {
 }
 
 func TestBurstOfLargestBodies(t *testing.T) {
-	on(t, append(webSocketPaths[:2:2], fastTCP), func(_ *testing.T, c *cluster) {
+	inTurn(t, append(webSocketPaths[:2:2], fastTCP), func(_ *testing.T, c *cluster) {
 		p := c.dial()
 		ten := bytes.Repeat(encode(proto.Packet{Type: typeUnknown, Body: make([]byte, proto.SafeBody)}.To(1)), 10)
 		for range 1000 {
@@ -83,7 +83,7 @@ func TestBurstOfLargestBodies(t *testing.T) {
 }
 
 func TestFloodsAreTooFast(t *testing.T) {
-	on(t, allPaths, func(t *testing.T, c *cluster) {
+	inTurn(t, allPaths, func(t *testing.T, c *cluster) {
 		bystander := c.play(1, "Ann", 1, 1)
 		for setting, flood := range map[string][]byte{
 			"packetsPerSecond": bytes.Repeat(encode(client.Ping(nil)), 100),
@@ -122,17 +122,18 @@ func TestFloodsOfFramesAreTooFast(t *testing.T) {
 }
 
 func TestFullServerSaysSo(t *testing.T) {
-	on(t, allPaths, func(t *testing.T, c *cluster) {
+	inTurn(t, allPaths, func(t *testing.T, c *cluster) {
 		first, second := c.dial(), c.dial()
 		first.stays()
 		second.stays()
+		began := time.Now()
 		for range 40 {
 			late := c.dial()
 			late.send(client.Ping(nil))
 			contains(t, late.fails(proto.CodeServerFull).Message, "(connections)")
 			late.close()
 		}
-		if lines := c.log.count("server_full"); lines == 0 || lines >= 40 {
+		if lines := c.log.count("server_full"); lines == 0 || lines > 21+int(time.Since(began).Seconds()) { // a burst, then one a second
 			t.Errorf("40 refusals take %d lines of the log", lines)
 		}
 		first.close()

@@ -59,7 +59,7 @@ func (p *peer) echoBatch() {
 }
 
 func TestSlowReaderByBytes(t *testing.T) {
-	on(t, allPaths, func(t *testing.T, c *cluster) {
+	inTurn(t, allPaths, func(t *testing.T, c *cluster) {
 		slow, healthy := c.subscribe(), c.subscribe()
 		for batches := 0; c.log.count("too_slow") == 0; batches++ {
 			if healthy.echoBatch(); batches > 100 {
@@ -68,23 +68,25 @@ func TestSlowReaderByBytes(t *testing.T) {
 		}
 		slow.fails(proto.CodeTooSlow)
 		healthy.echoBatch()
-	}, unlimitedSenders, narrowBuffers, func(s *setup) { s.relay.Limits.BacklogBytes, s.relay.Limits.BehindSeconds = 64<<10, 600 })
+	}, unlimitedSenders, narrowBuffers, func(s *setup) { s.relay.Limits.BacklogBytes = 64 << 10 })
 }
 
 func TestSlowReaderByAge(t *testing.T) {
 	on(t, allPaths, func(t *testing.T, c *cluster) {
 		slow, healthy := c.subscribe(), c.subscribe()
-		for range 12 { // more than the client's kernel takes, and far below the limit in bytes
+		closed := func() bool { return c.log.count("too_slow") > 0 }
+		// More than the client's kernel takes, and far below the limit in bytes. Once closed, it has 5 s to read why.
+		for batches := 0; batches < 12 && !closed(); batches++ {
 			healthy.echoBatch()
 		}
-		eventually(t, "the slow client is closed", func() bool { return c.log.count("too_slow") > 0 })
+		eventually(t, "the slow client is closed", closed)
 		slow.fails(proto.CodeTooSlow)
 		healthy.echoBatch()
 	}, unlimitedSenders, narrowBuffers, func(s *setup) { s.relay.Limits.BehindSeconds = 2 })
 }
 
 func TestHealthyClientSurvivesABurst(t *testing.T) {
-	on(t, allPaths, func(_ *testing.T, c *cluster) {
+	inTurn(t, allPaths, func(_ *testing.T, c *cluster) {
 		const batches = 30
 		pausing, sender := c.subscribe(), c.subscribe()
 		for range batches {
@@ -132,7 +134,7 @@ func (c *cluster) crowd() {
 }
 
 func TestGameWhileTheRelayPaces(t *testing.T) {
-	on(t, allPaths, func(t *testing.T, c *cluster) {
+	inTurn(t, allPaths, func(t *testing.T, c *cluster) {
 		c.crowd()
 		// Output that leaves at once has a batch for each move; paced, the crowd's moves come with their step.
 		watcher := c.dialWebSocket("/ws/binary", nil).join(2, "")
