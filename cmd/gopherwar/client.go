@@ -8,7 +8,7 @@ import (
 	"net"
 	"strings"
 
-	"github.com/gopherwar/gopherwar/cmd/internal/textfile"
+	"github.com/gopherwar/gopherwar/cmd/internal/certificate"
 	"github.com/gopherwar/gopherwar/proto"
 	"github.com/gopherwar/gopherwar/proto/client"
 )
@@ -37,15 +37,8 @@ func dialOptions(to, ca string) (client.Options, error) {
 	if scheme, _, _ := strings.Cut(strings.ToLower(to), "://"); scheme != "tls" && scheme != "wss" && scheme != "https" {
 		return client.Options{}, fmt.Errorf("--ca is for an encrypted connection, but --to is %s; start it with tls:// or wss://", to)
 	}
-	pem, err := textfile.Read(ca)
-	if err != nil {
-		return client.Options{}, fmt.Errorf("--ca: %w; name a PEM file", err)
-	}
-	roots := x509.NewCertPool()
-	if !roots.AppendCertsFromPEM(pem) {
-		return client.Options{}, fmt.Errorf("--ca %s holds no PEM certificate; name the server's certificate, or its authority's", ca)
-	}
-	return client.Options{TLS: &tls.Config{RootCAs: roots}}, nil
+	authorities, err := certificate.Authorities("--ca", ca)
+	return client.Options{TLS: certificate.Trusting(authorities)}, err
 }
 
 // withDialAdvice adds the cure to the usual reasons for not reaching a server.

@@ -54,7 +54,9 @@ func (c *statusCmd) Run(ctx context.Context) error {
 }
 
 func (*playersCmd) Help() string {
-	return `Examples:
+	return `It lists each connection that has joined a room or logged in, with the id and the address that kick and ban take.
+
+Examples:
 
 	gopherwar players
 	gopherwar players --json`
@@ -154,7 +156,7 @@ func (c *bansCmd) Run(ctx context.Context) error {
 }
 
 type announceCmd struct {
-	Text []string `arg:"" help:"One line of up to 500 characters."`
+	Text []string `arg:"" optional:"" help:"One line of up to 500 characters."`
 	reachFlags
 }
 
@@ -165,6 +167,9 @@ func (*announceCmd) Help() string {
 }
 
 func (c *announceCmd) Run(ctx context.Context) error {
+	if c.line() == "" {
+		return errors.New("the announcement is empty; give its text, as in `gopherwar announce Back in a minute.`")
+	}
 	return c.withConsole(ctx, func(server *console.Console) error { return server.Announce(ctx, c.line()) })
 }
 
@@ -172,9 +177,9 @@ func (c *announceCmd) Run(ctx context.Context) error {
 func (c *announceCmd) line() string {
 	line := strings.Join(c.Text, " ")
 	if len(c.Text) > 1 && strings.HasPrefix(line, "'") && strings.HasSuffix(line, "'") {
-		return line[1 : len(line)-1]
+		line = line[1 : len(line)-1]
 	}
-	return line
+	return strings.TrimSpace(line)
 }
 
 func (*reloadCmd) Help() string {

@@ -1,6 +1,8 @@
 package bench
 
 import (
+	"bytes"
+	"context"
 	"encoding/json"
 	"encoding/xml"
 	"os"
@@ -14,9 +16,13 @@ import (
 
 func runBench(t *testing.T, args ...string) (r Report) {
 	t.Helper()
-	result := testserver.Run(t, "", append([]string{"bench", "--json", "--duration", "200ms", "--rooms", "1", "--players", "3"}, args...)...)
-	if err := json.Unmarshal([]byte(result.Stdout), &r); err != nil || result.Code != 0 || !strings.Contains(result.Stderr, "measuring") {
-		t.Fatalf("%v, from %+v", err, result)
+	var stdout bytes.Buffer
+	cmd := testserver.Command(t, append([]string{"bench", "--json", "--duration", "200ms", "--rooms", "1", "--players", "3"}, args...)...)
+	// A real server's variables must not reach one that the benchmark starts.
+	cmd.Env, cmd.Stdout = append(cmd.Env, "GOPHERWAR_CONFIG=missing.toml"), &stdout
+	p := testserver.LaunchCommand(t, cmd)
+	if code := p.Wait(); code != 0 || json.Unmarshal(stdout.Bytes(), &r) != nil || !strings.Contains(p.Log(), "measuring") {
+		t.Fatalf("the exit code is %d, after %s", code, &stdout)
 	}
 	return r
 }
@@ -45,20 +51,22 @@ func TestAStartedServerIsMeasuredWithAllItsProcesses(t *testing.T) {
 	}
 }
 
-func TestAStartedServerIgnoresTheVariablesOfARealOne(t *testing.T) {
-	t.Parallel()
-	cmd := testserver.Command(t, "bench", "--duration", "100ms", "--rooms", "1", "--players", "2", "--cores", "0")
-	cmd.Env = append(cmd.Env, "GOPHERWAR_CONFIG=missing.toml")
-	if code := testserver.LaunchCommand(t, cmd).Wait(); code != 0 {
-		t.Errorf("exit code %d", code)
-	}
-}
-
 func TestTheFloorHoldsNothing(t *testing.T) {
 	needLinux(t)
 	t.Parallel()
 	if l := runBench(t, "--server", "floor").Loads[0]; l.Held != nil || l.CPU == nil || l.Lost > 0 {
 		t.Errorf("got %+v", l)
+	}
+}
+
+func TestAnInstalledProgramSaysOnceThatColyseusIsLeftOut(t *testing.T) {
+	over, cancel := context.WithCancel(t.Context())
+	cancel()
+	b := &bench{report: new(Report)}
+	b.cost(over)
+	b.capacity(over)
+	if notes := b.report.Notes; len(notes) != 1 || !strings.HasPrefix(notes[0], "Colyseus was left out") || !strings.Contains(notes[0], "make bench") {
+		t.Errorf("the notes are %q", notes)
 	}
 }
 

@@ -22,6 +22,9 @@ func (e *exchange) sendInput(ctx context.Context) error {
 	lines.Buffer(nil, maxLine)
 	number := 1
 	for ; lines.Scan(); number++ {
+		if strings.Contains(lines.Text(), "\x00") {
+			return fmt.Errorf("line %d has a NUL, as a binary file does, or UTF-16 without a byte order mark; save it as UTF-8 text", number)
+		}
 		for line := range strings.SplitSeq(lines.Text(), "\r") {
 			requests, err := proto.ParseLine(line, e.Room)
 			if err != nil {

@@ -185,9 +185,6 @@ func (c *Console) Kick(ctx context.Context, who Who, reason string) error {
 
 // Announce shows a text to everyone who is in a room.
 func (c *Console) Announce(ctx context.Context, text string) error {
-	if text = strings.TrimSpace(text); text == "" {
-		return errors.New("the announcement is empty; give its text")
-	}
 	relays, err := c.relays()
 	if err := cmp.Or(checkText("the announcement", text, maxAnnouncement), err); err != nil {
 		return err
