@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gopherwar/gopherwar/gmsvr/internal/bustest"
+	"github.com/gopherwar/gopherwar/gmsvr/internal/social"
 	"github.com/gopherwar/gopherwar/gmsvr/internal/social/socialtest"
 	"github.com/gopherwar/gopherwar/proto"
 	"github.com/gopherwar/gopherwar/proto/bus"
@@ -155,15 +156,25 @@ func TestRefusalsCostNothingAndReachNobody(t *testing.T) {
 func TestALineWaitsForItsSpeakersRoster(t *testing.T) {
 	s := start(t, 10)
 	s.Do("ann", client.SayTo("ann", "warm"))
-	outcome := make(chan proto.Code)
-	go func() { outcome <- s.AskFrom(1, "new", room("hello")) }()
-	s.Do("ann", client.Mutes())
-	s.Change(1, nil, bus.Present{Player: "new"})
-	s.settle()
-	s.Change(1, nil, bus.Present{Player: "new", Name: "Dan", Playing: true})
-	if code := <-outcome; code != "" || socialtest.Last[proto.Said](s.Stage, "bob", proto.TypeSaid).Name != "Dan" {
-		t.Errorf("got %q, and bob heard %+v", code, socialtest.Heard[proto.Said](s.Stage, "bob", proto.TypeSaid))
-	}
+	// The wait is short by design, so a try that the machine has held up for longer proves nothing, and another follows.
+	s.Until("in time", func() string {
+		began, outcome := time.Now(), make(chan proto.Code)
+		player := fmt.Sprint("new", began.UnixNano())
+		go func() { outcome <- s.AskFrom(1, player, room("hello")) }()
+		s.Do("ann", client.Mutes())
+		s.Change(1, nil, bus.Present{Player: player})
+		s.settle()
+		s.Change(1, nil, bus.Present{Player: player, Name: "Dan", Playing: true})
+		s.settle()
+		took, code := time.Since(began), <-outcome
+		if took > social.Brief {
+			return fmt.Sprint("held up for ", took)
+		}
+		if said := socialtest.Last[proto.Said](s.Stage, "bob", proto.TypeSaid); code != "" || said.From != player || said.Name != "Dan" {
+			t.Errorf("got %q, and bob heard %+v", code, said)
+		}
+		return "in time"
+	})
 }
 
 func TestHistory(t *testing.T) {

@@ -136,16 +136,22 @@ func TestRefusals(t *testing.T) {
 	s.Want(proto.CodeSlowDown, "dan", client.Party(proto.PartyInvite, "cat"))
 }
 
-func TestBothSidesHearWhatBecomesOfAnInvitation(t *testing.T) {
-	s := start(t, 2)
+func TestBothSidesHearThatAnInvitationWasDeclined(t *testing.T) {
+	s := start(t, 30)
 	s.Do("ann", client.Party(proto.PartyInvite, "bob"))
 	s.Do("bob", client.Party(proto.PartyShow, ""))
-	if got := socialtest.Heard[proto.Invited](s.Stage, "bob", proto.TypeInvited); len(got) != 2 || got[0] != (proto.Invited{From: "ann", Name: "ann", Seconds: 2}) {
+	if got := socialtest.Heard[proto.Invited](s.Stage, "bob", proto.TypeInvited); len(got) != 2 || got[0] != (proto.Invited{From: "ann", Name: "ann", Seconds: 30}) {
 		t.Errorf("invited, then shown: %+v", got)
 	}
 	s.Do("bob", client.Party(proto.PartyDecline, "ann"))
+	s.wantNotices("ann", "sent:bob declined:bob")
+	s.wantNotices("bob", "withdrawn:ann")
+}
+
+func TestBothSidesHearThatAnInvitationHasExpired(t *testing.T) {
+	s := start(t, 1)
 	s.Do("ann", client.Party(proto.PartyInvite, "cat"))
-	s.wantNotices("ann", "sent:bob declined:bob sent:cat expired:cat")
+	s.wantNotices("ann", "sent:cat expired:cat")
 	s.wantNotices("cat", "withdrawn:ann")
 	s.Want(proto.CodeNoInvitation, "cat", client.Party(proto.PartyAccept, "ann"))
 }
