@@ -30,8 +30,8 @@ type Shelf[T any] struct {
 	bucket string
 	log    *slog.Logger
 
-	kv     atomic.Pointer[jetstream.KeyValue] // nil until the bucket is open, and after a failure
-	warned atomic.Bool
+	kv       atomic.Pointer[jetstream.KeyValue] // nil until the bucket is open, and after a failure
+	failures atomic.Int64                       // in a row
 
 	// The Service's methods only.
 	records map[string][]byte
@@ -144,12 +144,13 @@ func (s *Shelf[T]) attempt(work func(context.Context, jetstream.KeyValue) error)
 		s.fail(err)
 		return false
 	}
-	s.warned.Store(false)
+	s.failures.Store(0)
 	return true
 }
 
+// fail keeps quiet about a single failure, since a slow machine may time out once while the bucket is made.
 func (s *Shelf[T]) fail(err error) {
-	if s.kv.Store(nil); !s.warned.Swap(true) {
+	if s.kv.Store(nil); s.failures.Add(1) == 2 {
 		s.log.Warn("cannot use the bus's storage, which needs JetStream; trying again each second", "bucket", s.bucket, "cause", err)
 	}
 }

@@ -3,6 +3,7 @@ package social
 import (
 	"fmt"
 	"log/slog"
+	"strings"
 	"testing"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -10,6 +11,20 @@ import (
 	"github.com/gopherwar/gopherwar/gmsvr/internal/bustest"
 	"github.com/gopherwar/gopherwar/proto"
 )
+
+func TestAShelfWarnsOnceAndNotOfASingleFailure(t *testing.T) {
+	nats := bustest.Start(t)
+	if err := nats.DisableJetStream(); err != nil {
+		t.Fatal(err)
+	}
+	var log strings.Builder
+	s := NewShelf[proto.Where](nats.Connect(t), "test", slog.New(slog.NewTextHandler(&log, nil)))
+	for try, want := range []int{0, 1, 1} {
+		if s.open(false); strings.Count(log.String(), "needs JetStream") != want {
+			t.Errorf("after try %d the log is %q", try+1, log.String())
+		}
+	}
+}
 
 func TestShelf(t *testing.T) {
 	conn := bustest.Start(t).Connect(t)
