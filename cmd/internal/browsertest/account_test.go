@@ -54,6 +54,7 @@ func TestAccountFromRegisterToDelete(t *testing.T) {
 	p.submitLogin("#register", "IDLE1", password, "has an account already")
 	p.submitLogin("#register", name, "short", "8 to 256")
 	p.submitLogin("#register", name, password, "Your account is ready")
+	p.check(`/^\S{16,}$/.test(localStorage['gopherwar/login'])`)
 
 	p.click("#tab-play")
 	p.click("#play")
@@ -63,7 +64,7 @@ func TestAccountFromRegisterToDelete(t *testing.T) {
 	p.wait(`world.me.kills === 1`)
 
 	id := eval[int](p, `world.id`)
-	p.do(chromedp.Reload())
+	p.reload()
 	p.wait(`pilot.active && account.name === %q && world.id === %d && world.me.kills === 1 && world.me.account`, name, id)
 	p.typeKeys("l")
 	p.wait(`shown('#ranking .own').split(/\s+/).join(' ') === %q`, "1 "+name+" 1 0 1")
@@ -75,7 +76,7 @@ func TestAccountFromRegisterToDelete(t *testing.T) {
 
 	// Another tab of this browser is logged in from the start, and the first one gives way until it is asked.
 	second := newTab(p.ctx, t, chromedp.WithNewWindow(true))
-	second.do(smallWindow, chromedp.Navigate(server.URL))
+	second.visit(server.URL)
 	p.sees("#trouble", "another tab")
 	second.click("#tab-account")
 	second.click("#password-section summary")

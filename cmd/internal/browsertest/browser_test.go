@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"strings"
 	"sync"
 	"testing"
 
@@ -13,17 +14,13 @@ import (
 	"github.com/gopherwar/gopherwar/cmd/internal/testserver"
 )
 
-var errNoChromium = errors.New("these tests need Chromium or Chrome on PATH")
+var errNoChromium = errors.New("no browser was found: install Chromium or Chrome to run the page's tests")
 
-// The browser talks to the tests through a pipe, and ends by itself when that closes.
-var sharedBrowser = sync.OnceValues(func() (context.Context, error) {
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome", "chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return startBrowser(path)
-		}
-	}
-	return nil, errNoChromium
-})
+// What the browser would start or keep for each window and page, at a greater cost than the page's own.
+var unusedFeatures = []string{
+	"Translate", "BackForwardCache", "SpareRendererForSitePerProcess", "AudioServiceOutOfProcess",
+	"InitialWebUI", "PreloadTopChromeWebUI", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup",
+}
 
 var stopBrowser = func() {}
 
@@ -32,14 +29,16 @@ func TestMain(m *testing.M) {
 	testserver.Main(m)
 }
 
-func startBrowser(path string) (context.Context, error) {
+// The browser talks to the tests through a pipe, and ends by itself when that closes.
+var sharedBrowser = sync.OnceValues(func() (context.Context, error) {
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(path),
 		chromedp.DisableGPU,
 		chromedp.IgnoreCertErrors, // for the proxy's own certificate
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-background-timer-throttling", false),
+		chromedp.Flag("disable-audio-output", true),
+		chromedp.Flag("disable-features", strings.Join(unusedFeatures, ",")),
+		chromedp.Flag("enable-features", "NetworkServiceInProcess2"),
 	)...)
 	ctx, cancel := chromedp.NewContext(allocator)
 	stopBrowser = func() {
@@ -47,8 +46,12 @@ func startBrowser(path string) (context.Context, error) {
 		cancel()
 		stop()
 	}
-	return ctx, chromedp.Do(ctx)
-}
+	err := chromedp.Do(ctx)
+	if errors.Is(err, exec.ErrNotFound) {
+		err = errNoChromium
+	}
+	return ctx, err
+})
 
 func browser(t testing.TB) context.Context {
 	t.Helper()

@@ -8,12 +8,14 @@ import (
 )
 
 func TestControls(t *testing.T) {
+	t.Parallel()
 	shareServer(t, "skills = false", []subtest{
-		{"duel", testDuelBetweenTwoPages}, {"keyboard", testKeyboard}, {"touch", testTouch}, {"nothing sticks", testNothingSticks},
+		{"duel", testDuelBetweenTwoPages}, {"keyboard", testKeyboard}, {"touch", testTouch},
 	})
 }
 
 func testDuelBetweenTwoPages(t *testing.T, server venue) {
+	t.Parallel()
 	ann := open(t, server.link(""))
 	ann.sees("#rooms", "0 players")
 	ann.typeKeys("Ann" + kb.Enter)
@@ -39,7 +41,9 @@ func testDuelBetweenTwoPages(t *testing.T, server venue) {
 }
 
 func testKeyboard(t *testing.T, server venue) {
+	t.Parallel()
 	p := play(t, server.link("Kay"))
+	nothingSticks(p)
 	p.moveTo(100, 500)
 	p.keyDown("KeyW")
 	p.wait(`world.me.y === 0`)
@@ -64,6 +68,7 @@ func testKeyboard(t *testing.T, server venue) {
 }
 
 func testTouch(t *testing.T, server venue) {
+	t.Parallel()
 	p := play(t, server.link("Tom"), phone)
 	p.check(`viewport.turned && document.documentElement.scrollWidth <= innerWidth`)
 
@@ -96,8 +101,7 @@ func testTouch(t *testing.T, server venue) {
 	p.wait(`world.me.life === 5`)
 }
 
-func testNothingSticks(t *testing.T, server venue) {
-	p := play(t, server.link("Ann"))
+func nothingSticks(p *tab) {
 	at := p.moveTo(600, 500)
 	for _, interrupt := range []func(){
 		func() {
@@ -123,4 +127,5 @@ func testNothingSticks(t *testing.T, server venue) {
 		await frame().then(frame);
 		return pilot.x === x;
 	})(() => new Promise(requestAnimationFrame))`)
+	p.keyUp("ArrowRight")
 }

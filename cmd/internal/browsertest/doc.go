@@ -1,5 +1,5 @@
 // Package browsertest plays the page in a real Chromium against real server processes. It holds only tests.
+// They are skipped when neither Chromium nor Chrome is installed, unless CI is set.
 //
-// Tests that hold a button or a key do not run in parallel, since a new window may take the focus.
-// All are skipped when no Chromium is on PATH, unless CI is set.
+// Loading the page costs more than most tests do with it, so tests that can follow each other share one load.
 package browsertest

@@ -11,9 +11,54 @@ import (
 	"github.com/gopherwar/gopherwar/proto"
 )
 
-func TestRidesThroughKills(t *testing.T) {
-	server := startServer(t, "--rooms", "1")
+func TestOnePageThroughFaults(t *testing.T) {
+	t.Parallel()
+	data := t.TempDir()
+	server := startServer(t, "--rooms", "1", "--data", data)
 	p := play(t, server.URL+"/?name=Ann")
+	hiddenTabCatchesUp(t, server, p)
+	announcementAndKick(t, data, p)
+	ridesThroughKills(t, server, p)
+}
+
+func hiddenTabCatchesUp(t *testing.T, server venue, p *tab) {
+	t.Helper()
+	p.moveTo(100, 100)
+	rival := addRival(t, server, "Rex", 300, 500)
+	eval[chromedp.Void](p, `connection.on('closed', () => window.lostSocket = true)`)
+
+	p.do(keepFocus(false))
+	newTab(p.ctx, t, chromedp.WithNewWindow(false)).do(command(page.BringToFront, cdp.Empty{}))
+	p.wait(`document.hidden`)
+	rival.Move(1500, 800)
+	p.wait(`named('Rex')?.x === 1500`)
+	p.check(`colorAt(1500, 800) === '0,0,0,0'`)
+	p.do(command(page.BringToFront, cdp.Empty{}))
+	p.wait(`colorAt(1500, 800) !== '0,0,0,0'`)
+	p.check(`!window.lostSocket`)
+	p.do(keepFocus(true))
+	rival.Close()
+	p.wait(`!named('Rex')`)
+}
+
+func announcementAndKick(t *testing.T, data string, p *tab) {
+	t.Helper()
+	operate := func(args ...string) {
+		if got := testserver.Run(t, "", append(args, "--data", data)...); got.Code != 0 {
+			t.Fatalf("%s: %+v", args[0], got)
+		}
+	}
+	operate("announce", "<b>back in five</b>")
+	p.sees("#announcement", "<b>back in five</b>")
+	operate("kick", "Ann", "--reason", "mind your words")
+	p.sees("#trouble", "mind your words")
+	p.check(`connection.state === 'stopped'`)
+	p.click("#take-back")
+	p.wait(`pilot.active && !shown('#trouble')`)
+}
+
+func ridesThroughKills(t *testing.T, server venue, p *tab) {
+	t.Helper()
 	p.expectsOutage.Store(true)
 	p.moveTo(600, 500)
 	p.wait(`world.me.x === 600`)
@@ -40,10 +85,30 @@ func TestRidesThroughKills(t *testing.T) {
 	}
 }
 
-func TestNoticesAFrozenRelay(t *testing.T) {
-	t.Parallel() // it mostly waits
+func TestLosingTheSocket(t *testing.T) {
+	t.Parallel()
 	server := startServer(t, "--rooms", "1")
 	p := play(t, server.URL+"/?name=Ann")
+	replacedTabWaitsToBeAsked(t, server, p)
+	noticesAFrozenRelay(t, server, p)
+}
+
+func replacedTabWaitsToBeAsked(t *testing.T, server venue, first *tab) {
+	t.Helper()
+	// Duplicating a tab copies its session storage, and with that its seat.
+	copyStorage := `Object.assign(sessionStorage, ` + eval[string](first, `JSON.stringify({ ...sessionStorage })`) + `)`
+	second := play(t, server.URL+"/?room=1", beforePage(copyStorage))
+	first.sees("#trouble", "another tab")
+	second.check(`world.me.name === 'Ann' && world.gophers.size === 1`)
+
+	first.click("#take-back")
+	first.wait(`pilot.active`)
+	second.sees("#trouble", "another tab")
+	second.close()
+}
+
+func noticesAFrozenRelay(t *testing.T, server venue, p *tab) {
+	t.Helper()
 	p.expectsOutage.Store(true)
 	id := eval[int](p, `world.id`)
 
@@ -57,55 +122,4 @@ func TestNoticesAFrozenRelay(t *testing.T) {
 	relay.Thaw()
 	server.Thaw()
 	p.wait(`pilot.active && world.id === %d && world.gophers.size === 1`, id)
-}
-
-func TestReplacedTabWaitsToBeAsked(t *testing.T) {
-	server := startServer(t, "--rooms", "1")
-	first := play(t, server.URL+"/?name=Ann")
-
-	// Duplicating a tab copies its session storage, and with that its seat.
-	copyStorage := `Object.assign(sessionStorage, ` + eval[string](first, `JSON.stringify({ ...sessionStorage })`) + `)`
-	second := play(t, server.URL+"/?room=1",
-		command(page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: copyStorage}))
-	first.sees("#trouble", "another tab")
-	second.check(`world.me.name === 'Ann' && world.gophers.size === 1`)
-
-	first.click("#take-back")
-	first.wait(`pilot.active`)
-	second.sees("#trouble", "another tab")
-}
-
-func TestAnnouncementAndKick(t *testing.T) {
-	t.Parallel()
-	data := t.TempDir()
-	server := startServer(t, "--rooms", "1", "--data", data)
-	p := play(t, server.link("Ann"))
-	operate := func(args ...string) {
-		if got := testserver.Run(t, "", append(args, "--data", data)...); got.Code != 0 {
-			t.Fatalf("%s: %+v", args[0], got)
-		}
-	}
-	operate("announce", "<b>back in five</b>")
-	p.sees("#announcement", "<b>back in five</b>")
-	operate("kick", "Ann", "--reason", "mind your words")
-	p.sees("#trouble", "mind your words")
-	p.check(`connection.state === 'stopped'`)
-	p.click("#take-back")
-	p.wait(`pilot.active && !shown('#trouble')`)
-}
-
-func TestHiddenTabCatchesUp(t *testing.T) {
-	server := startServer(t, "--rooms", "1")
-	p := play(t, server.URL+"/?name=Ann")
-	p.moveTo(100, 100)
-	rival := addRival(t, server, "Rex", 300, 500)
-	eval[chromedp.Void](p, `connection.on('closed', () => console.error('the hidden tab lost its socket'))`)
-
-	newTab(p.ctx, t, chromedp.WithNewWindow(false)).do(command(page.BringToFront, cdp.Empty{}))
-	p.wait(`document.hidden`)
-	rival.Move(1500, 800)
-	p.wait(`named('Rex')?.x === 1500`)
-	p.check(`colorAt(1500, 800) === '0,0,0,0'`)
-	p.do(command(page.BringToFront, cdp.Empty{}))
-	p.wait(`colorAt(1500, 800) !== '0,0,0,0'`)
 }

@@ -6,18 +6,16 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 
 	"github.com/gopherwar/gopherwar/cmd/internal/testserver"
 )
 
-// timeFrames wraps the page's frame callback before the page starts.
+// timeFrames gives the page all its frames again, and times each.
 const timeFrames = `{
-	const request = requestAnimationFrame;
 	window.frameTimes = [];
-	window.requestAnimationFrame = (frame) => request((now) => {
+	window.requestAnimationFrame = (frame) => nextFrame((now) => {
 		const start = performance.now();
 		frame(now);
 		frameTimes.push(performance.now() - start);
@@ -30,8 +28,7 @@ const timeFrames = `{
 func BenchmarkFrame(b *testing.B) {
 	// Harmless shots keep all 256 alive and on screen, which is the worst case.
 	server := startServer(b, "--rooms", "1", "--config", writeFile(b, "harmless.toml", "[rules]\nskills = true\nbombDmg = 0\nmissileDmg = 0\n"))
-	p := play(b, server.URL+"/?name=Ann", chromedp.EmulateViewport(1920, 1080),
-		command(page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: timeFrames}))
+	p := play(b, server.URL+"/?name=Ann", chromedp.EmulateViewport(1920, 1080), beforePage(timeFrames))
 	testserver.Launch(b, "bots", "--to", server.TCP, "--room", "1", "--count", "255")
 	p.wait(`world.gophers.size === 256`)
 

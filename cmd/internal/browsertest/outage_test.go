@@ -3,7 +3,6 @@ package browsertest
 import (
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/gopherwar/gopherwar/cmd/internal/testserver"
@@ -35,7 +34,7 @@ func TestServicesDownAndBack(t *testing.T) {
 	p.sees("#chat-down", "Unavailable for now: chat")
 	p.wait(`$('#chat-input').value === 'still there?'`)
 
-	p.do(chromedp.Reload())
+	p.reload()
 	p.wait(`pilot.active && world.id === %d && world.me.account && services.down.size === 3`, id)
 	p.check(`$('#outage').textContent.includes('accounts and the leaderboard; chat; the player list and parties')`)
 	p.typeKeys("p")

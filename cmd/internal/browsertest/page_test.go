@@ -17,8 +17,10 @@ import (
 )
 
 func TestLobbyByKeyboard(t *testing.T) {
+	t.Parallel()
 	server := startServer(t, "--rooms", "2")
-	p := open(t, server.URL)
+	p := open(t, server.URL+"/?fbclid=x")
+	p.wait(`session.live && shown('#lobby') && !shown('#notice')`)
 	p.sees("#rooms", "Room 2")
 	addRival(t, server, "Rex", 900, 500)
 	p.sees(".room:first-child", "1 player")
@@ -35,8 +37,11 @@ func TestLobbyByKeyboard(t *testing.T) {
 	p.typeKeys(" ")
 	p.check(`notes === %d`, notes)
 
+	// What a browser has stored must mean the same to every later version of the page.
+	p.check(`Object.entries(localStorage).sort().join(' ') === 'gopherwar/name,Wam gopherwar/sound,off'`)
+	p.check(`/^gopherwar.name,Wam gopherwar.playing,yes gopherwar.resume,\S+ gopherwar.room,2$/.test(Object.entries(sessionStorage).sort().join(' '))`)
 	id := eval[int](p, `world.id`)
-	p.do(chromedp.Reload())
+	p.reload()
 	p.wait(`pilot.active && world.id === %d && world.gophers.size === 1`, id)
 	p.check(`$('#mute').ariaPressed === 'true' && !shown('#lobby')`)
 
@@ -52,18 +57,18 @@ func TestLobbyByKeyboard(t *testing.T) {
 	p.wait(`session.live && world.gophers.size === 1 && shown('#join-fight')`)
 }
 
+// Links that people have sent must lead to the same place in every version.
 func TestLinks(t *testing.T) {
 	t.Parallel()
 	server := startServer(t, "--rooms", "2")
-	p := open(t, server.URL+"/?fbclid=x")
-	p.wait(`session.live && shown('#lobby') && !shown('#notice')`)
+	p := open(t, "about:blank")
 	for _, c := range []struct{ query, condition string }{
 		{"name=Ann%20Lee&room=2", `world.me?.name === 'Ann_Lee' && shown('#room-name') === 'Room 2'`},
 		{"name=100%", `world.me?.name === '100%'`},
 		{"room=two", `shown('#notice').includes('no room two') && shown('#lobby')`},
 		{"name=Ann&room=99", `shown('#notice').includes('no room 99') && shown('#lobby') && session.live && !world.me`},
 	} {
-		p.do(chromedp.Navigate(server.URL + "/?" + c.query))
+		p.visit(server.URL + "/?" + c.query)
 		p.wait("%s", c.condition)
 	}
 }
@@ -71,29 +76,30 @@ func TestLinks(t *testing.T) {
 func TestPage(t *testing.T) {
 	t.Parallel()
 	shareServer(t, "skills = false", []subtest{
-		{"visitor", testVisitorAppears}, // first, since plain TCP hears room 1
-		{"names", testNamesStayText},
-		{"bot", testOneClickBringsABot},
+		{"watcher", testWatcher}, // first, since plain TCP hears room 1
+		{"names and a bot", testNamesAndABot},
 		{"proxy", testBehindATLSProxyWithAPrefix},
-		{"Japanese", testJapaneseWithLessMotion},
 	})
 }
 
-func testNamesStayText(t *testing.T, server venue) {
+func testNamesAndABot(t *testing.T, server venue) {
 	t.Parallel()
 	const name = `<img/src=x/onerror=f()>`
 	p := play(t, server.link(`<img src=x onerror=alert(1)>`))
-	addRival(t, server, name, 1900, 1000).kill(p)
+	rival := addRival(t, server, name, 1900, 1000)
+	rival.kill(p)
 	p.sees("#scores", "<img_src=x_onerror=alert")
 	for _, place := range []string{"#scores", "#feed", "#game-over"} {
 		p.sees(place, name)
 	}
 	p.check(`!$('img[src^=x]')`)
+
+	rival.Close()
+	p.typeKeys("x")
+	oneClickBringsABot(p)
 }
 
-func testOneClickBringsABot(t *testing.T, server venue) {
-	t.Parallel()
-	p := play(t, server.link("Ann"))
+func oneClickBringsABot(p *tab) {
 	// A shot may be over before a poll could see it.
 	eval[chromedp.Void](p, `world.on('fired', ({ owner }) => window.botFired ||= world.gophers.get(owner).bot)`)
 	p.click("#alone-bot")
@@ -101,11 +107,16 @@ func testOneClickBringsABot(t *testing.T, server venue) {
 	p.wait(`!shown('#alone') && window.botFired`)
 }
 
-func TestThemeReplacesTheGopher(t *testing.T) {
+func TestThemeAndFullRoom(t *testing.T) {
 	t.Parallel()
 	picture := writeFile(t, "target.svg", `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><path d="M0 0h9v9H0z" fill="#f0f"/></svg>`)
-	server := startServer(t, "--rooms", "1", "--images", filepath.Dir(picture))
-	p := play(t, server.URL+"/?name=Ann", chromedp.EmulateViewport(600, 400, chromedp.EmulateScale(2)))
+	server := startServer(t, "--rooms", "1", "--images", filepath.Dir(picture), "--config", writeFile(t, "full.toml", "[rules]\ncapacity = 1\n"))
+	rival := addRival(t, server, "Rex", 900, 500)
+	p := open(t, server.URL+"/?name=Ann", chromedp.EmulateViewport(600, 400, chromedp.EmulateScale(2)))
+	p.sees("#trouble", "This room is full")
+	rival.Close()
+	p.wait(`pilot.active && !shown('#trouble')`)
+
 	p.moveTo(600, 500)
 	p.wait(`colorAt(600, 500) === '255,0,255,255'`)
 	p.check(`$('#field img').src.endsWith('art/background.svg') && $('#arena').width === 2 * $('#arena').clientWidth`)
@@ -120,6 +131,7 @@ func testBehindATLSProxyWithAPrefix(t *testing.T, server venue) {
 
 	invitation := fmt.Sprintf("%s/games/war/?room=%d", proxy.URL, server.room)
 	p := play(t, invitation+"&name=Ann")
+	p.check(`sessionStorage['gopherwar/games/war/guest'] === 'yes'`)
 	p.wait(`/^\d+ ms$/.test(shown('#round-trip'))`)
 	p.click("#add-bot")
 	p.sees("#scores", "BOT")
@@ -129,36 +141,32 @@ func testBehindATLSProxyWithAPrefix(t *testing.T, server venue) {
 	p.wait(`$('#invite').open && $('#invite-link').value === %q`, invitation)
 }
 
-func testJapaneseWithLessMotion(t *testing.T, server venue) {
+// This one speaks Japanese, and has asked for less motion.
+func testWatcher(t *testing.T, server venue) {
 	t.Parallel()
 	p := open(t, server.link(""),
 		command(emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "test", AcceptLanguage: "ja-JP,en"}),
 		command(emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-reduced-motion", Value: "reduce"}}}))
 	p.sees("#rooms", "ルーム 1")
+	visitorAppears(t, server, p)
 	p.typeKeys("ゴーファー")
-	p.click("#play")
+	p.click("#watch")
+	p.wait(`session.live`)
+	p.say(0, "こんにちは")
+	p.sees("#chat-log .name", "ゴーファー")
+
+	p.click("#join-fight")
 	p.sees("#scores", "ゴーファー")
 	p.check(`document.documentElement.lang === 'ja'`)
 	p.check(`($('#game-over').hidden = false, $('#game-over-art').getAnimations()[0].effect.getKeyframes().every((frame) => !frame.scale))`)
 }
 
-func testVisitorAppears(t *testing.T, server venue) {
-	t.Parallel()
-	p := open(t, server.link(""))
+func visitorAppears(t *testing.T, server venue, p *tab) {
+	t.Helper()
 	p.wait(`session.live`)
 	p.check(`colorAt(3, 4) === '0,0,0,0'`)
 	if got := testserver.Run(t, "", "send", "--to", server.TCP, "00010001000100030004000a"); got.Code != 0 {
 		t.Fatalf("send: %+v", got)
 	}
 	p.wait(`named('#1')?.visitor && colorAt(3, 4) !== '0,0,0,0'`)
-}
-
-func TestFullRoomIsEnteredWhenAPlaceOpens(t *testing.T) {
-	t.Parallel()
-	server := startServer(t, "--rooms", "1", "--config", writeFile(t, "full.toml", "[rules]\ncapacity = 1\n"))
-	rival := addRival(t, server, "Rex", 900, 500)
-	p := open(t, server.URL+"/?name=Ann")
-	p.sees("#trouble", "This room is full")
-	rival.Close()
-	p.wait(`pilot.active && !shown('#trouble')`)
 }

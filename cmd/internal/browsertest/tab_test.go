@@ -8,6 +8,11 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"github.com/gopherwar/gopherwar/cmd/internal/testserver"
@@ -17,21 +22,61 @@ import (
 type tab struct {
 	t   testing.TB
 	ctx context.Context
+	// close also happens when the test ends.
+	close func()
 	// expectsOutage excuses the lines that Chromium itself logs for a request that got no answer.
 	expectsOutage atomic.Bool
 }
 
-// A small window keeps software rendering cheap.
-var smallWindow = chromedp.EmulateViewport(900, 560)
+// Without a GPU every frame is drawn by a core, so a page gets a small window and about 15 frames a second.
+var (
+	smallWindow = chromedp.EmulateViewport(900, 560)
+	fewFrames   = beforePage(`window.nextFrame = requestAnimationFrame;
+		window.requestAnimationFrame = (frame) => setTimeout(() => nextFrame(frame), 55)`)
+)
+
+// beforePage runs a script in each page that the tab loads, ahead of the page's own.
+func beforePage(script string) chromedp.Action[chromedp.Void] {
+	return command(page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
+}
+
+// keepFocus stops other tests' windows from taking the focus, which would let go of a held key or button.
+func keepFocus(keep bool) chromedp.Action[chromedp.Void] {
+	return command(emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: keep})
+}
 
 // open loads a page in a browser context of its own, after the actions that set the device up.
 func open(t testing.TB, url string, setup ...chromedp.Action[chromedp.Void]) *tab {
 	t.Helper()
 	p := newTab(browser(t), t, chromedp.WithNewBrowserContext())
-	p.do(smallWindow)
 	p.do(setup...)
-	p.do(chromedp.Navigate(url))
+	p.visit(url)
 	return p
+}
+
+func (p *tab) visit(url string) {
+	p.t.Helper()
+	p.load(command(page.Navigate, page.NavigateParams{URL: url}))
+}
+
+func (p *tab) reload() {
+	p.t.Helper()
+	p.load(command(page.Reload, page.ReloadParams{}))
+}
+
+// load waits for the page that the action leads to. Those of chromedp need the network's events for that.
+func (p *tab) load(action chromedp.Action[chromedp.Void]) {
+	p.t.Helper()
+	ctx, cancel := context.WithTimeout(p.ctx, testserver.Patience)
+	defer cancel()
+	loads := chromedp.Events(ctx, page.DomContentEventFired)
+	p.do(action)
+	for _, err := range loads {
+		if err != nil {
+			p.t.Fatalf("loading the page: %v", err)
+		}
+		break
+	}
 }
 
 // play opens a link with a name in it, and waits until the gopher lives.
@@ -58,10 +103,14 @@ func newTab(parent context.Context, t testing.TB, options ...chromedp.ContextOpt
 			}
 		}
 	}()
-	t.Cleanup(func() {
+	p.close = func() {
 		cancel()
 		<-done
-	})
+	}
+	t.Cleanup(p.close)
+	// chromedp asks for news of every request, element and style sheet, and no test reads it.
+	p.do(command(network.Disable, cdp.Empty{}), command(css.Disable, cdp.Empty{}), command(dom.Disable, cdp.Empty{}),
+		smallWindow, fewFrames, keepFocus(true))
 	return p
 }
 
@@ -111,11 +160,18 @@ func eval[T any](p *tab, expression string) T {
 	return value
 }
 
-// wait polls from outside the page, since a hidden page has neither frames nor prompt timers.
+// poll looks at a condition for up to a second. Within the page, that costs far less than asking again and again.
+const poll = `await (async (holds) => {
+	for (const end = Date.now() + 1000; !(await holds()); await new Promise((next) => setTimeout(next, 20))) {
+		if (Date.now() > end) return false;
+	}
+	return true;
+})(async () => (%s))`
+
 func (p *tab) wait(format string, args ...any) {
 	p.t.Helper()
 	condition := fmt.Sprintf(format, args...)
-	for deadline := time.Now().Add(testserver.Patience); !eval[bool](p, "Boolean("+condition+")"); time.Sleep(15 * time.Millisecond) {
+	for deadline := time.Now().Add(testserver.Patience); !eval[bool](p, fmt.Sprintf(poll, condition)); {
 		if time.Now().After(deadline) {
 			p.t.Fatalf("never true: %s\n%s", condition, eval[string](p,
 				`JSON.stringify([connection.state, session.phase, pilot, [...world.gophers.values()], document.body.innerText])`))

@@ -129,7 +129,7 @@ func travelTogether(t *testing.T, server venue, ann, bob *tab) {
 
 	lead(1)
 	bob.wait(`pilot.active && session.room === 1 && world.me.life === 4 && named('Ann')`)
-	bob.do(chromedp.Reload())
+	bob.reload()
 	bob.wait(`pilot.active && /Ann\s+Room 1\s+Bob\s+Room 1/.test(shown('#mates'))`)
 
 	// Room 3 has space for one of them.
