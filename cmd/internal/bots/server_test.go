@@ -23,14 +23,13 @@ func TestMain(m *testing.M) { testserver.Main(m) }
 // seat is a test's own client of a real server.
 type seat struct {
 	*client.Player
-	t   *testing.T
-	ctx context.Context
+	t *testing.T
 }
 
 func sit(t *testing.T, config client.Config, spawn bool) seat {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), testserver.Patience)
-	t.Cleanup(cancel)
+	defer cancel()
 	player, err := client.Play(ctx, config)
 	if err == nil {
 		if t.Cleanup(player.Close); spawn {
@@ -40,12 +39,14 @@ func sit(t *testing.T, config client.Config, spawn bool) seat {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return seat{player, t, ctx}
+	return seat{player, t}
 }
 
 func (s seat) waitFor(what string, until func(*client.World) bool) {
 	s.t.Helper()
-	if err := s.Wait(s.ctx, until); err != nil {
+	ctx, cancel := context.WithTimeout(s.t.Context(), testserver.Patience)
+	defer cancel()
+	if err := s.Wait(ctx, until); err != nil {
 		s.t.Fatalf("waiting for %s: %v", what, err)
 	}
 }
