@@ -49,6 +49,16 @@ test('an invitation ends by itself, since a restarted zone server forgets it', a
   assert.equal(party.invitations.size, 0);
 });
 
+test('an invitation says whether an account has sent it', (t) => {
+  const { relay, party } = startAlive(t);
+  relay.say('invited', { from: 'p1', name: 'Bob', account: true, seconds: 2 });
+  relay.say('invited', { from: 'p2', name: 'Bob', seconds: 2 });
+  assert.deepEqual(
+    [...party.invitations.values()].map(({ account }) => account),
+    [true, undefined],
+  );
+});
+
 test('a journey ends in arrival, or in being told why not', (t) => {
   const { relay, party } = startAlive(t);
   const events = [];

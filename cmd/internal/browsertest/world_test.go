@@ -74,6 +74,14 @@ func chatStaysText(ann, bob *tab) {
 	ann.sees("#chat-result", "200 characters")
 	ann.typeKeys(kb.Backspace + kb.Enter)
 	bob.sees("#chat-log", strings.Repeat("🥕", proto.MaxChatLine))
+
+	// The last line stays in view when the log shrinks, as it does for a phone's keyboard.
+	bob.typeKeys(kb.Enter)
+	bob.do(chromedp.EmulateViewport(900, 240))
+	bob.wait(`((log) => log.scrollTop > 0 && log.scrollHeight - log.scrollTop - log.clientHeight < 2)($('#chat-log'))`)
+	bob.do(smallWindow)
+	bob.wait(`viewport.height > 400`)
+	bob.typeKeys(kb.Escape)
 }
 
 func speakNearbyAndPrivately(ann, bob *tab) {

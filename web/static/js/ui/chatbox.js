@@ -89,7 +89,6 @@ export class ChatBox {
     this.#panel.classList.toggle('open', open);
     byId('chat-form').hidden = byId('chat-backdrop').hidden = !open;
     byId('open-chat').ariaExpanded = String(open);
-    byId('chat-log').scrollTop = byId('chat-log').scrollHeight;
   }
 
   /** @param {KeyboardEvent} event */

@@ -37,6 +37,8 @@ export function showChatLog(game, onPick) {
     });
     if (follows) log.scrollTop = log.scrollHeight;
   };
+  // Opening the chat, a complaint or a phone's keyboard changes the log's size, and would hide its last lines.
+  new ResizeObserver(() => log.scrollTo(0, log.scrollHeight)).observe(log);
   // Measuring the log lays the page out, which a busy room must not cause for every line.
   game.chat.on('change', () => {
     if (!scheduled) requestAnimationFrame(update);

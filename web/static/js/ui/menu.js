@@ -33,6 +33,7 @@ export class Menu extends Emitter {
   /** @param {Page} page */
   open(page) {
     this.#show(page);
+    byId(`page-${page}`).scrollTop = 0;
     byId(`tab-${page}`).focus({ preventScroll: true });
     this.emit('opened', page);
   }
