@@ -6,6 +6,8 @@ import (
 	"flag"
 	"net/http"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"testing"
 	"time"
 
@@ -14,7 +16,12 @@ import (
 
 func TestMain(m *testing.M) {
 	// Each test waits on a server of its own, so more can run at once than there are cores. -parallel overrules this.
-	if err := flag.Set("test.parallel", "8"); err != nil {
+	parallel := "8"
+	// Under the race detector the servers are short of CPU instead, and a password's hash would outlast its request.
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		parallel = "2"
+	}
+	if err := flag.Set("test.parallel", parallel); err != nil {
 		panic(err)
 	}
 	testserver.Main(m)
