@@ -13,12 +13,8 @@ import (
 )
 
 func TestAShelfWarnsOnceAndNotOfASingleFailure(t *testing.T) {
-	nats := bustest.Start(t)
-	if err := nats.DisableJetStream(); err != nil {
-		t.Fatal(err)
-	}
 	var log strings.Builder
-	s := NewShelf[proto.Where](nats.Connect(t), "test", slog.New(slog.NewTextHandler(&log, nil)))
+	s := NewShelf[proto.Where](bustest.Start(t).Connect(t), "no name for a bucket", slog.New(slog.NewTextHandler(&log, nil)))
 	for try, want := range []int{0, 1, 1} {
 		if s.open(false); strings.Count(log.String(), "needs JetStream") != want {
 			t.Errorf("after try %d the log is %q", try+1, log.String())
