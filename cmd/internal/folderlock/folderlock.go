@@ -25,7 +25,8 @@ func Take(dir string) (release func(), err error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	lock := flock.New(filepath.Join(dir, "lock"))
+	// Locking needs only reading. So the file that a restore as root has made does not shut out the server's own user.
+	lock := flock.New(filepath.Join(dir, "lock"), flock.SetPermissions(0o644))
 	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
 		return nil, ErrTaken
 	} else if err != nil {
