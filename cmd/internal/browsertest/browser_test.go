@@ -14,8 +14,6 @@ import (
 	"github.com/gopherwar/gopherwar/cmd/internal/testserver"
 )
 
-var errNoChromium = errors.New("no browser was found: install Chromium or Chrome to run the page's tests")
-
 // What the browser would start or keep for each window and page, at a greater cost than the page's own.
 var unusedFeatures = []string{
 	"Translate", "BackForwardCache", "SpareRendererForSitePerProcess", "AudioServiceOutOfProcess",
@@ -41,23 +39,26 @@ var sharedBrowser = sync.OnceValues(func() (context.Context, error) {
 		chromedp.Flag("enable-features", "NetworkServiceInProcess2"),
 	)...)
 	ctx, cancel := chromedp.NewContext(allocator)
+	if err := chromedp.Do(ctx); err != nil {
+		stop() // chromedp.Cancel would wait for ever for a browser that has not started
+		return nil, err
+	}
 	stopBrowser = func() {
 		_ = chromedp.Cancel(ctx) // lets the browser finish with its profile, so that the folder can be removed
 		cancel()
 		stop()
 	}
-	err := chromedp.Do(ctx)
-	if errors.Is(err, exec.ErrNotFound) {
-		err = errNoChromium
-	}
-	return ctx, err
+	return ctx, nil
 })
 
 func browser(t testing.TB) context.Context {
 	t.Helper()
 	ctx, err := sharedBrowser()
-	if errors.Is(err, errNoChromium) && os.Getenv("CI") == "" {
-		t.Skip(err)
+	if errors.Is(err, exec.ErrNotFound) {
+		err = errors.New("no browser was found: install Chromium or Chrome to run the page's tests")
+		if os.Getenv("CI") == "" {
+			t.Skip(err)
+		}
 	}
 	if err != nil {
 		t.Fatal(err)

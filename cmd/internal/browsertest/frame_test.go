@@ -30,7 +30,10 @@ func BenchmarkFrame(b *testing.B) {
 	server := startServer(b, "--rooms", "1", "--config", writeFile(b, "harmless.toml", "[rules]\nskills = true\nbombDmg = 0\nmissileDmg = 0\n"))
 	p := play(b, server.URL+"/?name=Ann", chromedp.EmulateViewport(1920, 1080), beforePage(timeFrames))
 	testserver.Launch(b, "bots", "--to", server.TCP, "--room", "1", "--count", "255")
-	p.wait(`world.gophers.size === 256`)
+	// Both waits go in steps, since a wait has a time limit and a machine without a GPU draws slowly.
+	for n := 32; n <= 256; n += 32 {
+		p.wait(`world.gophers.size >= %d`, n)
+	}
 
 	p.do(command(performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"}))
 	first, cpuBefore := eval[int](p, `frameTimes.length`), scriptSeconds(p)
@@ -38,7 +41,6 @@ func BenchmarkFrame(b *testing.B) {
 	for b.Loop() {
 		frames++
 	}
-	// In steps, since a wait has a time limit and a machine without a GPU draws slowly.
 	for n := 0; n < frames; n += 50 {
 		p.wait(`frameTimes.length >= %d`, first+min(n+50, frames))
 	}
