@@ -134,6 +134,10 @@ func setField(v reflect.Value, owner string, p pair) error {
 			value.Set(newValue(field.Type.Elem()))
 		}
 		value = reflect.Indirect(value)
+		// The field is no SkillID, since a plain connection may send any number.
+		if at := slices.Index(valueNames[reflect.TypeFor[SkillID]()], strings.ToLower(p.value)); at >= 0 && key == "skill_id" {
+			p.value = strconv.Itoa(at)
+		}
 		if nested && value.Kind() == reflect.Struct {
 			return setField(value, key, pair{inner, p.value})
 		}

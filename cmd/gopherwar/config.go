@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 
 	"github.com/gopherwar/gopherwar/cmd/internal/config"
 )
@@ -22,6 +23,9 @@ func (c *configCmd) Run() error {
 	file, err := config.Load(c.File)
 	if err != nil {
 		return err
+	}
+	for _, warning := range file.Warnings() {
+		fmt.Fprintf(os.Stderr, "gopherwar: %s: warning: %s\n", c.File, warning)
 	}
 	_, err = fmt.Print(file.Text())
 	return err

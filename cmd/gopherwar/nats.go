@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
@@ -13,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/gopherwar/gopherwar/cmd/internal/certificate"
+	"github.com/gopherwar/gopherwar/cmd/internal/textfile"
 	"github.com/gopherwar/gopherwar/proto/bus"
 )
 
@@ -45,8 +47,17 @@ func (f *natsFlags) checkNATS() error {
 	if _, err := certificate.Authorities("--nats-ca", f.NATSCA); err != nil {
 		return err
 	}
-	_, err := certificate.FromFlags("--nats", f.NATSCert, f.NATSKey)
-	return err
+	if _, err := certificate.FromFlags("--nats", f.NATSCert, f.NATSKey); err != nil {
+		return err
+	}
+	// The NATS client reads these files by itself, again at each connection.
+	for _, file := range []string{f.NATSCA, f.NATSCert, f.NATSKey, f.NATSCreds} {
+		raw, _ := os.ReadFile(file)
+		if text, err := textfile.Read(file); err == nil && !bytes.Equal(raw, text) {
+			return fmt.Errorf("%s starts with a byte order mark, which the NATS client cannot read; save it as plain UTF-8", file)
+		}
+	}
+	return nil
 }
 
 func (f *natsFlags) connect(name, secret string, log *slog.Logger) (*bus.Conn, error) {

@@ -32,7 +32,7 @@ Examples:
 	gopherwar send < packets.txt
 	cat packets.txt | gopherwar send    in PowerShell, which has no <
 
-The readable packets; every key is optional:
+These are the readable packets. A key that you leave out is 0 or absent, and skill_id also takes a name, such as shield.
 
 	` + strings.Join(proto.LineForms(), "\n\t")
 }

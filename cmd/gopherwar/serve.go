@@ -63,6 +63,9 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	for _, warning := range file.Warnings() {
+		log.Warn(warning, "file", c.Config)
+	}
 	for _, id := range file.RoomIDs() {
 		if int(id) > c.Rooms {
 			log.Warn(fmt.Sprintf("[room.%d] has no effect, since only %d rooms run; --rooms sets their number", id, c.Rooms), "file", c.Config)

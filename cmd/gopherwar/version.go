@@ -24,7 +24,7 @@ func describeBuild(info *debug.BuildInfo) string {
 	}
 	commit := fmt.Sprintf("commit %.12s", build["vcs.revision"])
 	if build["vcs.revision"] == "" {
-		commit = "commit unknown: built outside git, or with -buildvcs=false"
+		commit = "commit unknown: built by go run, outside git, or with -buildvcs=false"
 	} else if build["vcs.modified"] == "true" {
 		commit += " with changes"
 	}

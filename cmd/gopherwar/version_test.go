@@ -10,7 +10,7 @@ func TestVersionNamesTheCommit(t *testing.T) {
 	for _, c := range []struct{ revision, modified, want string }{
 		{revision, "false", "commit 0123456789ab"},
 		{revision, "true", "commit 0123456789ab with changes"},
-		{"", "", "commit unknown: built outside git, or with -buildvcs=false"},
+		{"", "", "commit unknown: built by go run, outside git, or with -buildvcs=false"},
 	} {
 		got := describeBuild(&debug.BuildInfo{GoVersion: "go1.26.0", Settings: []debug.BuildSetting{
 			{Key: "GOOS", Value: "linux"}, {Key: "GOARCH", Value: "arm64"},

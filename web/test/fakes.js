@@ -1,5 +1,6 @@
 // A game whose socket is held by the test, which plays the relay.
 
+import FakeTimers from '@sinonjs/fake-timers';
 import { createGame } from '../static/js/game/game.js';
 import { decodeMessage, encodePacket } from '../static/js/wire/codec.js';
 import { LAST_ROOM, PACKETS } from '../static/js/wire/packets.js';
@@ -39,7 +40,9 @@ export const bomb = (owner, fields) => ({
 
 /** Starts a game on mocked timers, with its first socket open. */
 export function start(t, { login = '', ...options } = { room: 1 }) {
-  t.mock.timers.enable({ apis: ['setTimeout', 'setInterval'] });
+  // Node 18's own mock timers lose a timer that is set from another.
+  const clock = FakeTimers.install({ toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval'] });
+  t.after(() => clock.uninstall());
   let sent = [];
   const take = (wanted) => {
     const taken = sent.filter(([server]) => wanted(server));
@@ -94,7 +97,7 @@ export function start(t, { login = '', ...options } = { room: 1 }) {
     },
     async wait(ms) {
       for (let passed = 0; passed < ms; passed += 10) {
-        t.mock.timers.tick(10);
+        clock.tick(10);
         await null;
       }
     },

@@ -16,6 +16,8 @@ type Plan struct {
 	// Live changes take effect with CommitReload, and the others with a restart.
 	Live    []Change `json:"live"`
 	Restart []Change `json:"restart"`
+	// Warnings do not stop the reload.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Change is a setting that differs from the one in force.

@@ -56,7 +56,7 @@ func browser(t testing.TB) context.Context {
 	ctx, err := sharedBrowser()
 	if errors.Is(err, exec.ErrNotFound) {
 		err = errors.New("no browser was found: install Chromium or Chrome to run the page's tests")
-		if os.Getenv("CI") == "" {
+		if os.Getenv("CI") != "true" {
 			t.Skip(err)
 		}
 	}

@@ -20,7 +20,8 @@ import (
 func TestMistakesAreRefusedWithTheirCure(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	files := strings.NewReplacer("SECRET", s.file(theSecret), "CERT", s.cert, "KEY", s.key, "URL", "nats://"+reservePort(t))
+	authority, _ := testserver.Certificate(t, "authority")
+	files := strings.NewReplacer("SECRET", s.file(theSecret), "MARKED", s.file("\uFEFF"+authority), "CERT", s.cert, "KEY", s.key, "URL", "nats://"+reservePort(t))
 	for line, want := range map[string]string{
 		"gmsvr --id 1 --link :0":                                                "needs a secret",
 		"gmsvr --id 1 --link 0.0.0.0:0 --nats URL":                              "needs a secret",
@@ -32,6 +33,7 @@ func TestMistakesAreRefusedWithTheirCure(t *testing.T) {
 		"gmsvr --id 1 --link-cert CERT":                                         "--link-key",
 		"relaysvr --link-ca KEY":                                                "no certificate",
 		"relaysvr --drain=-1s":                                                  "--drain",
+		"chat --nats URL --nats-ca MARKED":                                      "plain UTF-8",
 		"chat --nats-ca CERT":                                                   "--nats",
 		"chat --nats URL --nats-creds missing":                                  "--nats-creds",
 		"serve --link-cert CERT --link-key KEY":                                 "--link-ca",

@@ -25,12 +25,13 @@ func Take(dir string) (release func(), err error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	// Locking needs only reading. So the file that a restore as root has made does not shut out the server's own user.
-	lock := flock.New(filepath.Join(dir, "lock"), flock.SetPermissions(0o644))
+	lock := flock.New(filepath.Join(dir, "lock"))
 	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
 		return nil, ErrTaken
 	} else if err != nil {
 		return nil, err
 	}
+	// Locking needs only reading, so the file that a restore as root has made need not shut out the server's own user.
+	_ = os.Chmod(lock.Path(), 0o644)        // it fails for that user, who needs no change
 	return func() { _ = lock.Close() }, nil // it is freed when the process ends, at the latest
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func TestAnotherUserCanLockAfterUs(t *testing.T) {
-	defer syscall.Umask(syscall.Umask(0o022))
+	defer syscall.Umask(syscall.Umask(0o077))
 	dir := t.TempDir()
 	release, err := Take(dir)
 	if err != nil {

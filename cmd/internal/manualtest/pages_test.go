@@ -66,7 +66,7 @@ func captures(pattern, text string) (found []string) {
 func need(t *testing.T, program string) {
 	t.Helper()
 	if _, err := exec.LookPath(program); err != nil {
-		if os.Getenv("CI") != "" {
+		if os.Getenv("CI") == "true" {
 			t.Fatalf("this test needs %s on the PATH; install it", program)
 		}
 		t.Skipf("this test needs %s on the PATH", program)

@@ -64,14 +64,19 @@ func (g *guest) ask(answer proto.Type, requests ...proto.Request) (p proto.Packe
 	return p, fault
 }
 
-// must asks again while the room or the save server is not up yet, or is too busy.
-func (g *guest) must(answer proto.Type, requests ...proto.Request) (p proto.Packet) {
+// insist asks again while the room or the save server is not up yet, or is too busy.
+func (g *guest) insist(answer proto.Type, requests ...proto.Request) (p proto.Packet, fault proto.Error) {
 	g.t.Helper()
-	var fault proto.Error
 	testserver.Until(g.t, "a server that is up", func() bool {
 		p, fault = g.ask(answer, requests...)
 		return !slices.Contains([]proto.Code{proto.CodeRoomDown, proto.CodeUnknownServer, proto.CodeServiceDown, proto.CodeSlowDown}, fault.Code)
 	})
+	return p, fault
+}
+
+func (g *guest) must(answer proto.Type, requests ...proto.Request) proto.Packet {
+	g.t.Helper()
+	p, fault := g.insist(answer, requests...)
 	if fault.Code != "" {
 		g.t.Fatalf("waiting for packet %#x: %v", answer, &fault)
 	}
@@ -91,7 +96,7 @@ func (g *guest) player() string { return g.world.Me().Player }
 
 func (g *guest) isThrownOut(code proto.Code, reason string, requests ...proto.Request) {
 	g.t.Helper()
-	if _, fault := g.ask(proto.TypeError, requests...); fault.Code != code || !strings.HasSuffix(fault.Message, reason) {
+	if _, fault := g.insist(proto.TypeError, requests...); fault.Code != code || !strings.HasSuffix(fault.Message, reason) {
 		g.t.Fatalf("got %v, want %s with %q", &fault, code, reason)
 	}
 }

@@ -36,4 +36,7 @@ These need a restart:
 	o.fails("my.toml:4: room.2.bombSpeed", "reload")
 	s.Kill("gmsvr1")
 	ann.isWelcomedWith(7)
+
+	testserver.WriteFile(t, file, "[room.2]\nbombSize = 120\n")
+	o.does("Warning: in room 2, no bomb can hit", "reload")
 }

@@ -44,7 +44,8 @@ type Config struct {
 type exchange struct {
 	Config
 	conn     *client.Conn
-	replied  chan struct{} // closed at the first reply
+	replied  chan struct{}                    // closed at the first reply
+	answered map[proto.ServerID]chan struct{} // a signal from each service
 	badLines atomic.Int64
 	echoing  atomic.Bool // a move, jump or skill has been sent
 
@@ -69,7 +70,7 @@ func Run(ctx context.Context, config Config) error {
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	e := exchange{Config: config, conn: conn, pace: rate.NewLimiter(packetRate, packetRate), replied: make(chan struct{})}
+	e := exchange{Config: config, conn: conn, pace: rate.NewLimiter(packetRate, packetRate), replied: make(chan struct{}), answered: newAnswered()}
 	listened, sent := make(chan error, 1), make(chan error, 1)
 	go func() { listened <- e.listen(ctx) }()
 	go func() { sent <- e.sendAll(ctx, requests) }()
@@ -122,7 +123,13 @@ func (e *exchange) send(ctx context.Context, requests []proto.Request) error {
 		if r.Type.IsFixed() {
 			e.echoing.Store(true)
 		}
-		if err := e.conn.Send(r); err != nil {
+		var err error
+		if e.awaitsAnswer(r) {
+			err = e.ask(ctx, r)
+		} else {
+			err = e.conn.Send(r)
+		}
+		if err != nil {
 			return err
 		}
 		e.sent++
@@ -148,6 +155,7 @@ func (e *exchange) listen(ctx context.Context) (refusal error) {
 		if _, err := e.Output.Write(line); err != nil {
 			return err
 		}
+		e.noteAnswer(p)
 		if heard == 0 {
 			close(e.replied)
 		}

@@ -2,6 +2,7 @@ package send_test
 
 import (
 	"flag"
+	"fmt"
 	"net"
 	"os/exec"
 	"path/filepath"
@@ -50,11 +51,12 @@ func tryAll(t *testing.T, to string, trials map[string]trial) {
 func TestSend(t *testing.T) {
 	t.Parallel()
 	// The trials run side by side. None uses room 1, which every TCP client hears at first.
-	s := testserver.Start(t, "--rooms", "6")
+	s := testserver.Start(t, "--rooms", "7")
 	echo := regexp.QuoteMeta(firstEcho)
 	powerShell, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("join\r\nspawn name=山田")
 	tryAll(t, s.TCP, map[string]trial{
 		"hex":             {args: []string{"0004" + firstMove[4:], "--wait=0"}, stdout: "^" + echo},
+		"a skill by name": {args: strings.Fields("--room=7 skill id=9 skill_id=Shield --wait=0"), stdout: `0003000900010000 `},
 		"unquoted hex":    {args: strings.Fields("0005 0003 0003 0023 0024 --wait=0"), stdout: `# skill id=3 \(skill_id,to_id\)=\(35,36\)`},
 		"readable":        {args: []string{"--room", "2", "join", "spawn name=Ann", "move x=1 y=2"}, stdout: `# welcome version=1 room=2 .*name=Ann .*x=1 y=2 `},
 		"unquoted":        {args: []string{"--room=3", "join", "spawn", "name=Ann Lee", "x=7", "y=8"}, stdout: `name=Ann_Lee x=7 y=8 `},
@@ -75,6 +77,31 @@ func TestSend(t *testing.T) {
 		"no room":         {args: []string{"--room=0"}, code: 1, stderr: "--room is 0"},
 		"the web port":    {args: []string{"--to", s.HTTP, firstMove}, code: 1, stderr: "a web server answered"},
 	})
+}
+
+func TestSendAwaitsEachServicesAnswer(t *testing.T) {
+	t.Parallel()
+	s := testserver.Start(t, "--rooms", "2")
+	tries := 0
+	// A busy machine may answer service_down, which send then reports.
+	send := func(packets string) (stdout string) {
+		testserver.Until(t, "the services to answer in time", func() bool {
+			tries++
+			args := strings.Fields(strings.ReplaceAll(packets, "NAME", fmt.Sprint("Ann", tries)))
+			got := testserver.Run(t, "", append([]string{"send", "--to", s.TCP, "--room=2", "--wait=0"}, args...)...)
+			stdout = got.Stdout
+			return !strings.Contains(stdout, "service_down")
+		})
+		return stdout
+	}
+	for packets, want := range map[string]string{
+		"register name=NAME password=hunter2222 join spawn say scope=room text=first": `# account .*# welcome .*name=Ann\d+ text=first `,
+		"join say scope=room text=second":                                             `name=guest text=second `,
+	} {
+		if got := send(packets); !regexp.MustCompile("(?s)" + want).MatchString(got) {
+			t.Errorf("%s printed\n%s", packets, got)
+		}
+	}
 }
 
 func TestAnswersAreNotBuriedInRoom1sMoves(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gopherwar/gopherwar/proto"
 	"github.com/gopherwar/gopherwar/proto/client"
+	"github.com/gopherwar/gopherwar/relaysvr"
 )
 
 // narrow is a listener whose connections have a small send buffer, so that a backlog starts soon.
@@ -94,7 +95,7 @@ func TestHealthyClientSurvivesABurst(t *testing.T) {
 		}
 		pausing.hearsSkills(1 + batches*skillsInBatch)
 		pausing.stays()
-	}, unlimitedSenders, narrowBuffers)
+	}, unlimitedSenders, narrowBuffers, func(s *setup) { s.relay.Limits.BehindSeconds = relaysvr.DefaultLimits().BehindSeconds })
 }
 
 // crowd keeps room 2 so busy that the relay paces its rooms, until the test ends.

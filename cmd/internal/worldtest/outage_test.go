@@ -51,6 +51,7 @@ func TestAFrozenServiceGivesServiceDownAndTheGameGoesOn(t *testing.T) {
 			w := startDeadly(t)
 			ann, guest, lobby := w.account("Ann").join(1, ""), w.connect().join(1, ""), w.connect()
 			frozen := w.Child(name)
+			w.Process.Freeze() // or, on a slow machine, the supervisor would replace the child meanwhile
 			frozen.Freeze()
 			lobby.Send(client.WhoAmI())
 			var fault proto.Error
@@ -59,10 +60,8 @@ func TestAFrozenServiceGivesServiceDownAndTheGameGoesOn(t *testing.T) {
 			}
 			lobby.NextError(proto.CodeServiceDown)
 			ann.kill(guest)
-			if w.Child(name) != frozen {
-				t.Fatal("the answers came only once it was replaced")
-			}
 			frozen.Thaw() // and finds the same result several times over
+			w.Process.Thaw()
 			w.awaitRecord("Ann", 1, 0)
 			ann.kill(guest)
 			w.awaitRecord("Ann", 2, 0)

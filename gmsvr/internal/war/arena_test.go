@@ -112,7 +112,7 @@ func eventsOf(t failer, log []byte) (events []any) {
 		case proto.TypeEffect:
 			err = collect[proto.Effect](&events, p)
 		default:
-			t.Fatalf("the log holds a packet of type %#x", p.Type)
+			t.Fatalf("the log holds a packet of type %#x; if it is a new one, give it a case in arena_test.go", p.Type)
 		}
 		if err != nil {
 			t.Fatalf("the log cannot be read: %v", err)

@@ -3,7 +3,8 @@ package war
 import "github.com/gopherwar/gopherwar/proto"
 
 // Reform changes the rules under whoever is there; with nil the arena has no skills. Shots and effects end,
-// and places and lives are cut to fit. Everyone who watches needs a new snapshot.
+// places and lives are cut to fit, and the living gain what maxLife gains.
+// Everyone who watches needs a new snapshot.
 func (w *World) Reform(rules proto.Rules, skills *proto.SkillRules) {
 	for _, g := range w.gophers {
 		for slot := range g.shots {
@@ -12,8 +13,8 @@ func (w *World) Reform(rules proto.Rules, skills *proto.SkillRules) {
 			}
 		}
 		w.endEffects(g)
-		if int(g.Life) == w.rules.MaxLife || int(g.Life) > rules.MaxLife {
-			g.Life = uint16(rules.MaxLife)
+		if g.Life > 0 {
+			g.Life = uint16(min(int(g.Life)+max(rules.MaxLife-w.rules.MaxLife, 0), rules.MaxLife))
 		}
 	}
 	if w.skills, w.skillRules, w.picking = nil, nil, false; skills != nil {

@@ -294,3 +294,18 @@ func TestReformEndsShotsAndEffectsAndFitsBagsAndGround(t *testing.T) {
 	equal(t, "bag and ground without skills", [2]Bag{ann.Bag, a.lying()}, [2]Bag{{2, 0}, {}})
 	equal(t, "ledger", a.Ledger, Ledger{Used: 1, Rotted: 2})
 }
+
+func TestReformAddsNoWoundAndRaisesNoDead(t *testing.T) {
+	a := newSkilledArena(t)
+	whole, wounded, dead := a.spawn(100, 100), a.spawn(500, 100), a.spawn(900, 100)
+	wounded.Life, dead.Life = 2, 0
+	for _, c := range []struct {
+		maxLife int
+		want    [3]uint16
+	}{{10, [3]uint16{10, 7, 0}}, {8, [3]uint16{8, 7, 0}}, {3, [3]uint16{3, 3, 0}}} {
+		rules := a.Rules()
+		rules.MaxLife = c.maxLife
+		a.Reform(rules, nil)
+		equal(t, "lives", [3]uint16{whole.Life, wounded.Life, dead.Life}, c.want)
+	}
+}

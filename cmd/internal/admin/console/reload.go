@@ -36,7 +36,9 @@ func (c *Console) Reload(ctx context.Context) error {
 	commits := admin.CommitReload.Ask(ctx, c.client, readers, id)
 	c.say("Read %s.", strings.Join(files, ", "))
 	var live, later []admin.Change
+	var warnings []string
 	for i, plan := range plans {
+		warnings = append(warnings, plan.Value.Warnings...)
 		if later = append(later, plan.Value.Restart...); commits[i].Err == nil {
 			live = append(live, plan.Value.Live...)
 		}
@@ -45,6 +47,9 @@ func (c *Console) Reload(ctx context.Context) error {
 	c.printChanges("These need a restart:", later)
 	if len(live)+len(later) == 0 && commits.Err() == nil {
 		c.say("No setting has changed.")
+	}
+	for _, warning := range slices.Compact(slices.Sorted(slices.Values(warnings))) {
+		c.say("Warning: %s.", warning)
 	}
 	if len(without) > 0 {
 		c.say("Started without --config, so with the defaults as before: %s.", strings.Join(without, ", "))
