@@ -50,8 +50,8 @@ func TestAFrozenServiceGivesServiceDownAndTheGameGoesOn(t *testing.T) {
 			t.Parallel()
 			w := startDeadly(t)
 			ann, guest, lobby := w.account("Ann").join(1, ""), w.connect().join(1, ""), w.connect()
-			frozen := w.Child(name)
-			w.Process.Freeze() // or, on a slow machine, the supervisor would replace the child meanwhile
+			supervisor, frozen := w.PID, w.Child(name)
+			supervisor.Freeze() // or, on a slow machine, it would replace the child meanwhile
 			frozen.Freeze()
 			lobby.Send(client.WhoAmI())
 			var fault proto.Error
@@ -61,7 +61,7 @@ func TestAFrozenServiceGivesServiceDownAndTheGameGoesOn(t *testing.T) {
 			lobby.NextError(proto.CodeServiceDown)
 			ann.kill(guest)
 			frozen.Thaw() // and finds the same result several times over
-			w.Process.Thaw()
+			supervisor.Thaw()
 			w.awaitRecord("Ann", 1, 0)
 			ann.kill(guest)
 			w.awaitRecord("Ann", 2, 0)
