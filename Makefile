@@ -50,7 +50,7 @@ dist:
 chaos:
 	go test -count=1 -timeout=60m -v -run='^TestChaos' ./cmd/internal/processtest -faults=$(FAULTS) -seed=$(SEED)
 
-# Go fuzzes one target at a time.
+# Go fuzzes one target at a time. A bare "context deadline exceeded", with no input saved, is a race in Go 1.26 and no finding.
 fuzz:
 	@set -e; for package in $$(go list ./...); do \
 		tests=$$(go test -list='^Fuzz' $$package); \
