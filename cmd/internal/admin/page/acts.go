@@ -59,7 +59,11 @@ func (p *page) carryOut(name string, do act) handler {
 		}
 		// The process that has carried it out logs the particulars. What was said may hold a reset link.
 		p.log.Info("acted on the admin page", "act", name, "ok", err == nil, "login", s.number, "from", r.RemoteAddr)
-		s.swapNotice(newNotice(said.String(), err))
+		outcome := newNotice(said.String(), err)
+		if err != nil {
+			outcome.Act, outcome.Sent = r.URL.Path, r.PostForm.Encode()
+		}
+		s.swapNotice(outcome)
 		http.Redirect(w, r, wayBack(r.PostForm.Get("back")), http.StatusSeeOther)
 	}
 }

@@ -7,6 +7,8 @@ type notice struct {
 	Done, Failure string
 	// Link follows Done, set apart so that a finger can select it whole.
 	Link string
+	// Act is the path of one that has failed, and Sent its form as a query, from which the page's script fills it in again.
+	Act, Sent string
 }
 
 // newNotice takes what the console has said, which has a link on a last line of its own.

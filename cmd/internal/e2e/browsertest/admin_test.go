@@ -29,6 +29,10 @@ func (p *tab) tapThrough(selector string) {
 	}), page.LoadEventFired)
 }
 
+func loginLink(operator testserver.Rig) string {
+	return regexp.MustCompile(`\S+#code=\S+`).FindString(operator.Run("", "admin").Stdout)
+}
+
 func TestAReportIsHandledFromAPhone(t *testing.T) {
 	t.Parallel()
 	s := testserver.Start(t, "--rooms", "1", "--admin", "127.0.0.1:0", "--proxy", "127.0.0.1")
@@ -47,7 +51,7 @@ func TestAReportIsHandledFromAPhone(t *testing.T) {
 	operator := testserver.New(t).In(s.Dir)
 	testserver.Until(t, "the guest to be gone", func() bool { return !strings.Contains(operator.Run("", "players").Stdout, line.From) })
 
-	link := regexp.MustCompile(`\S+#code=\S+`).FindString(operator.Run("", "admin").Stdout)
+	link := loginLink(operator)
 	p := open(t, link, phone) // as a chat's preview does
 	p.check(`$('#code').value && !location.hash`)
 	p.visit("about:blank")
@@ -82,4 +86,33 @@ func TestAReportIsHandledFromAPhone(t *testing.T) {
 	p.visit(reports)
 	p.tapThrough("[name=report]")
 	p.sees("main", "No report is open.")
+}
+
+func TestARefusedFormOfTheAdminPageIsStillFilledIn(t *testing.T) {
+	t.Parallel()
+	s := testserver.Start(t, "--rooms", "1", "--admin", "127.0.0.1:0")
+	for _, name := range []string{"ann", "bob"} {
+		testclient.Connect(t, s.TCP).Enter(1, name)
+	}
+	p := open(t, loginLink(testserver.New(t).In(s.Dir)), phone)
+	p.tapThrough("button")
+	p.tapThrough(`nav [href$=players]`)
+
+	// A guest is banned by its address, and loopback needs --force.
+	const second, reason = "article:nth-of-type(2) ", `"><img src=x> 暴言 & 1+1`
+	name := eval[string](p, `shown('`+second+`h3')`)
+	p.click(second + "summary")
+	p.fill(second+"[name=reason]", reason)
+	eval[chromedp.Void](p, `void ($('`+second+`[name=for]').value = '')`)
+	p.tapThrough(second + "[formaction$=ban]")
+	p.sees("#failure", "--force")
+	p.sees(second+"h3", name)
+	p.check(`$(%q).value === %q && $('article [name=reason]').value === '' && !$('main img')`, second+"[name=reason]", reason)
+	p.check(`$(%q).value === '' && $(%q).disabled`, second+"[name=for]", second+"[formaction$=mute]")
+
+	p.click(second + "[name=force]")
+	p.tapThrough(second + "[formaction$=ban]")
+	p.sees("#done", "127.0.0.1")
+	p.tapThrough(`nav [href$=bans]`)
+	p.sees("article", "No end: "+reason)
 }

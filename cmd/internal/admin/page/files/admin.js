@@ -10,11 +10,28 @@ function takeCode() {
 takeCode();
 addEventListener('hashchange', takeCode);
 
-// A mute needs an end, and its refusal would clear the form.
+// A mute needs an end.
 addEventListener('change', ({ target }) => {
   const mute = target.name === 'for' && target.form.querySelector('[formaction$="/mute"]');
   if (mute) mute.disabled = target.value === '';
 });
+
+// A refused form comes back as it was filled in. Its hidden fields tell it from the others of a list.
+function refill({ act, sent }) {
+  const values = new URLSearchParams(sent);
+  const isAsSent = ({ name, value }) => name === 'back' || values.get(name) === value;
+  const form = [...document.querySelectorAll(`[action="${act}"], [formaction="${act}"]`)]
+    .map((element) => element.closest('form'))
+    .find((one) => [...one.querySelectorAll('[type=hidden]')].every(isAsSent));
+  for (const field of form?.querySelectorAll('input:not([type=hidden]), select') ?? []) {
+    if (field.type === 'checkbox') field.checked = values.has(field.name);
+    else field.value = values.get(field.name);
+    field.dispatchEvent(new Event('change', { bubbles: true }));
+    field.closest('details')?.setAttribute('open', '');
+  }
+}
+const failure = document.getElementById('failure');
+if (failure) refill(failure.dataset);
 
 // An act can take seconds, and a second tap must not repeat it.
 addEventListener('submit', (event) => {
