@@ -32,6 +32,12 @@ func (p *tab) reopenDungeons() {
 	p.click("#open-dungeons")
 }
 
+// startsWaitingRun starts a run that has no gopher yet.
+func (p *tab) startsWaitingRun() {
+	p.t.Helper()
+	p.click(`#muster [data-key=start]`)
+}
+
 func TestGoingIntoADungeonAlone(t *testing.T) {
 	t.Parallel()
 	p := lobbyAs(t, startServer(t, "--rooms", "1"), "Ann")
@@ -41,7 +47,12 @@ func TestGoingIntoADungeonAlone(t *testing.T) {
 	p.click("#trip-difficulty-2")
 	p.check(`$('#trip-difficulty-1 input').checked && !shown('#go-party')`)
 	p.click("#go-alone")
+	// A newcomer reads about the jobs with no clock running.
+	p.click(`#muster [data-key="job scout"]`)
+	p.check(`session.phase === 'watching' && world.round.phase === 'waiting' && !shown('#run-count')`)
+	p.startsWaitingRun()
 	first := p.isInDungeon("roots", 1)
+	p.wait(`world.hero?.job === 'scout' && !shown('#muster [data-key=start]') && document.activeElement.id === 'arena'`)
 	p.hasCompany(1, 3)
 	p.sees("#room-name", "The Old Roots · Easy")
 	p.check(`world.me.name === 'Ann' && !charter.unranked && (await (await fetch('api/games')).json()).rooms.length === 0`)
@@ -109,6 +120,7 @@ func TestBotsAreOfferedOnlyBetweenRuns(t *testing.T) {
 	p.click("#open-dungeons")
 	p.click("#trip-bots")
 	p.click("#go-alone")
+	p.startsWaitingRun()
 	p.wait(`world.run?.phase === 'countdown' && !$('#add-bot').disabled`)
 	p.wait(`world.run.phase === 'playing' && $('#add-bot').disabled && $('#bots').hidden`)
 }
@@ -138,6 +150,7 @@ func TestAPartyGoesIntoADungeon(t *testing.T) {
 	ann.reopenDungeons()
 	ann.click("#trip-dungeon-grotto")
 	ann.click("#go-alone")
+	ann.startsWaitingRun()
 	ann.isInDungeon("grotto", 1)
 	bob.wait(`!named('Ann') && charter.code === %q`, together)
 }
@@ -208,6 +221,9 @@ func TestTheWayIntoADungeonFits(t *testing.T) {
 		p.checkPanel("#page-play")
 		p.click("#open-dungeons")
 		p.checkPanel("#expedition")
+		p.click("#go-alone")
+		p.wait(`shown('#muster [data-key=start]')`)
+		p.checkPanel("#muster header")
 		p.close()
 	}
 }
@@ -311,5 +327,6 @@ func TestAClearUnlocksAndIsRanked(t *testing.T) {
 	amy.wait(`$('#trip-difficulty-2 input').disabled && $('#trip-difficulty-1 input').checked`)
 	amy.click("#trip-dungeon-roots")
 	amy.click("#go-alone")
+	amy.startsWaitingRun()
 	amy.isInDungeon("roots", 2)
 }

@@ -8,7 +8,6 @@ export const enDungeon = {
   bosses: { badger: 'The Old Badger', spider: 'The Crystal Spider' },
 
   pickJob: 'Pick your job',
-  waiting: 'Waiting for a player',
   startsIn: (/** @type {number} */ seconds) => `Starts in ${seconds}`,
   parts: {
     guard: 'Tough and slow. Draws the monsters, and shields friends.',

@@ -7,7 +7,6 @@ export const jaDungeon = {
   bosses: { badger: '大アナグマ', spider: '水晶グモ' },
 
   pickJob: 'ジョブを選ぼう',
-  waiting: 'プレイヤーを待っています',
   startsIn: (seconds) => `開始まで ${seconds}`,
   parts: {
     guard: '遅いが頑丈。敵を引きつけ、仲間を守る。',

@@ -115,8 +115,10 @@ export class Expedition {
     if (answer.error) return setText(this.#result, explain(answer.error, REFUSALS));
     this.#dialog.close();
     this.#awaited = way === 'friends' ? answer.place : null;
-    // The first gopher starts the run, so whoever waits for friends only watches. A party would start it anyway.
-    const waits = way === 'friends' && !this.#game.party.leads;
+    // The first gopher starts the run, so whoever waits for friends, or has yet to pick a job, only watches.
+    // A party would start it anyway.
+    const { party, session } = this.#game;
+    const waits = way === 'alone' ? !session.job : way === 'friends' && !party.leads;
     this.#lobby.go(answer.place, waits ? 'watch' : 'play', way !== 'alone');
   }
 }

@@ -3,7 +3,7 @@
 import { nameGoal } from '../../game/trip.js';
 import { returnKeys } from '../../input/focus.js';
 import { text } from '../../text/language.js';
-import { byId, make, part, setText } from '../dom.js';
+import { button, byId, make, part, setText } from '../dom.js';
 import { jobPicker } from './jobs.js';
 import { outfitLine } from './outfit.js';
 
@@ -11,7 +11,8 @@ import { outfitLine } from './outfit.js';
 export function showMuster(game, menu) {
   const { world, session, clock } = game;
   const [title, count] = [make('p', 'hint'), part('p', 'run-count')];
-  const header = make('header', '', make('div', '', make('h2', '', text.dungeon.pickJob), title), count);
+  const start = button('start', text.expedition.start, () => session.play(), 'primary');
+  const header = make('header', '', make('div', '', make('h2', '', text.dungeon.pickJob), title), count, start);
   const panel = part('section', 'muster');
   panel.append(
     make(
@@ -28,15 +29,15 @@ export function showMuster(game, menu) {
 
   const show = () => {
     const { run, delve } = world;
-    const hadKeys = panel.contains(document.activeElement);
+    const focused = document.activeElement;
     panel.hidden = !session.live || (run?.phase !== 'waiting' && run?.phase !== 'countdown');
-    if (panel.hidden && hadKeys) returnKeys();
+    // A run waits for its first gopher, so whoever watches may start it.
+    start.hidden = run?.phase !== 'waiting';
+    count.hidden = !start.hidden;
+    if (panel.contains(focused) && focused?.closest('[hidden]')) returnKeys();
     if (!run || !delve.chamber) return;
     setText(title, nameGoal(delve.chamber));
-    setText(
-      count,
-      run.phase === 'countdown' ? text.dungeon.startsIn(Math.max(clock.seconds, 1)) : text.dungeon.waiting,
-    );
+    setText(count, text.dungeon.startsIn(Math.max(clock.seconds, 1)));
   };
   world.on('round', show);
   session.on('change', show);
