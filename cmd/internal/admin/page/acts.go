@@ -137,7 +137,7 @@ func give(ctx context.Context, c *console.Console, f form) error {
 	if typed := f.text("acorns"); typed != "" {
 		number, err := strconv.Atoi(norm.NFKC.String(typed))
 		if err != nil {
-			return fmt.Errorf("%q is not a number of acorns; write digits alone", typed)
+			return fmt.Errorf("%q is not a number of acorns, or is far too large; write digits alone", typed)
 		}
 		acorns = &number
 	}
@@ -145,6 +145,9 @@ func give(ctx context.Context, c *console.Console, f form) error {
 	if err != nil {
 		return err
 	}
+	// A gift that has failed may yet have arrived, so one tap must not repeat it.
+	f.Del("acorns")
+	f.Del("gear")
 	return c.Give(ctx, gift, false)
 }
 
@@ -157,7 +160,9 @@ func renameAccount(ctx context.Context, c *console.Console, f form) error {
 }
 
 func deleteAccount(ctx context.Context, c *console.Console, f form) error {
-	if proto.NameKey(f.text("confirm")) != proto.NameKey(f.text("name")) {
+	confirmed := f.text("confirm")
+	f.Del("confirm")
+	if proto.NameKey(confirmed) != proto.NameKey(f.text("name")) {
 		return errors.New("nothing was deleted; to confirm, type the account's name")
 	}
 	err := c.DeleteAccount(ctx, f.text("name"))

@@ -8,6 +8,7 @@ type notice struct {
 	// Link follows Done, set apart so that a finger can select it whole.
 	Link string
 	// Act is the path of one that has failed, and Sent its form as a query, from which the page's script fills it in again.
+	// An act deletes from its form what must not come back.
 	Act, Sent string
 }
 

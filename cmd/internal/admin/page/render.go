@@ -88,6 +88,14 @@ type screen struct {
 	// Trouble says why Data is not whole, or is missing.
 	Trouble string
 	Data    any
+	// Row tells apart the forms of a list that has several about one player.
+	Row any
+}
+
+// In is for the forms of one row.
+func (s screen) In(row any) screen {
+	s.Row = row
+	return s
 }
 
 // With is for a template within a list, whose forms need the screen as well as the row.

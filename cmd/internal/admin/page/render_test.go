@@ -59,7 +59,7 @@ func TestPlayersTextStaysTextInEveryView(t *testing.T) {
 			fill(data, flag)
 			w := httptest.NewRecorder()
 			newGuarded().render(w, http.StatusOK, v.name, screen{
-				Token: "t", Here: hostile, Query: url.Values{"q": {hostile}, "name": {hostile}}, Notice: notice{hostile, hostile, hostile}, Trouble: hostile, Data: data.Interface(),
+				Token: "t", Here: hostile, Query: url.Values{"q": {hostile}, "name": {hostile}}, Notice: notice{hostile, hostile, hostile, hostile, hostile}, Trouble: hostile, Data: data.Interface(),
 			})
 			document, err := html.Parse(w.Body)
 			if err != nil || w.Code != http.StatusOK {

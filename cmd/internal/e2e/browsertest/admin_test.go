@@ -5,6 +5,7 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/gopherwar/gopherwar/cmd/internal/e2e/testserver"
 	"github.com/gopherwar/gopherwar/proto"
 	"github.com/gopherwar/gopherwar/proto/client"
+	"github.com/gopherwar/gopherwar/proto/loot"
 )
 
 // tapThrough taps an element, which must be large enough for a finger, and waits for the page that it leads to.
@@ -91,28 +93,63 @@ func TestAReportIsHandledFromAPhone(t *testing.T) {
 func TestARefusedFormOfTheAdminPageIsStillFilledIn(t *testing.T) {
 	t.Parallel()
 	s := testserver.Start(t, "--rooms", "1", "--admin", "127.0.0.1:0")
-	for _, name := range []string{"ann", "bob"} {
-		testclient.Connect(t, s.TCP).Enter(1, name)
+	ann := testclient.Connect(t, s.TCP).Enter(1, "ann")
+	for _, line := range []string{"first", "second"} {
+		ann.Insist(client.Say(proto.ScopeRoom, line), proto.TypeSaid)
 	}
 	p := open(t, loginLink(testserver.New(t).In(s.Dir)), phone)
 	p.tapThrough("button")
-	p.tapThrough(`nav [href$=players]`)
+
+	p.tapThrough(`nav [href$=bans]`)
+	p.click("summary")
+	p.fill("[name=address]", "203.0.113")
+	p.click("[name=force]")
+	p.tapThrough("[action$=ban] button")
+	p.sees("details #failure", "203.0.113")
+	p.check(`$('[name=address]').value === '203.0.113' && $('[name=force]').checked && !$('[name=with-address]').checked`)
 
 	// A guest is banned by its address, and loopback needs --force.
-	const second, reason = "article:nth-of-type(2) ", `"><img src=x> 暴言 & 1+1`
-	name := eval[string](p, `shown('`+second+`h3')`)
-	p.click(second + "summary")
-	p.fill(second+"[name=reason]", reason)
-	eval[chromedp.Void](p, `void ($('`+second+`[name=for]').value = '')`)
-	p.tapThrough(second + "[formaction$=ban]")
-	p.sees("#failure", "--force")
-	p.sees(second+"h3", name)
-	p.check(`$(%q).value === %q && $('article [name=reason]').value === '' && !$('main img')`, second+"[name=reason]", reason)
-	p.check(`$(%q).value === '' && $(%q).disabled`, second+"[name=for]", second+"[formaction$=mute]")
+	const older, reason = "article:nth-of-type(2) ", `"><img src=x> 暴言 & 1+1`
+	p.tapThrough(`nav [href$=chat]`)
+	p.click(older + "summary")
+	p.fill(older+"[name=reason]", reason)
+	eval[chromedp.Void](p, `void ($('`+older+`[name=for]').value = '')`)
+	p.tapThrough(older + "[formaction$=ban]")
+	p.sees(older+"#failure", "--force")
+	p.check(`$(%q).value === %q && $('article [name=reason]').value === '' && !$('main img')`, older+"[name=reason]", reason)
+	p.check(`$(%q).value === '' && $(%q).disabled`, older+"[name=for]", older+"[formaction$=mute]")
 
-	p.click(second + "[name=force]")
-	p.tapThrough(second + "[formaction$=ban]")
+	p.click(older + "[name=force]")
+	p.tapThrough(older + "[formaction$=ban]")
 	p.sees("#done", "127.0.0.1")
 	p.tapThrough(`nav [href$=bans]`)
 	p.sees("article", "No end: "+reason)
+}
+
+func TestARefusedGiftOrDeletionIsNotOneTapFromARepeat(t *testing.T) {
+	t.Parallel()
+	s := testserver.Start(t, "--rooms", "1", "--admin", "127.0.0.1:0")
+	testclient.Connect(t, s.TCP).Insist(client.Register("ann", "a long password"), proto.TypeAccount)
+	operator := testserver.New(t).In(s.Dir)
+	p := open(t, loginLink(operator), phone)
+	p.tapThrough("button")
+	p.tapThrough(`nav [href$=account]`)
+	p.fill("[name=name]", "ann")
+	p.tapThrough("[role=search] button")
+
+	p.click("details:has([name=confirm]) summary")
+	p.fill("[name=confirm]", "bob")
+	p.tapThrough("[action$=delete-account] button")
+	p.sees("details #failure", "nothing was deleted")
+	p.check(`$('[name=confirm]').value === '' && $('[name=confirm]').getBoundingClientRect().bottom <= innerHeight`)
+
+	p.click("details:has([name=acorns]) summary")
+	p.fill("[name=acorns]", "12x")
+	p.tapThrough("[action$=give] button")
+	p.check(`$('[name=acorns]').value === '12x'`)
+	operator.Run("", "give", "ann", "--acorns", strconv.Itoa(loot.MaxAcorns))
+	p.fill("[name=acorns]", "12")
+	p.tapThrough("[action$=give] button")
+	p.sees("details #failure", "nothing was given")
+	p.check(`$('[name=acorns]').value === ''`)
 }

@@ -16,22 +16,27 @@ addEventListener('change', ({ target }) => {
   if (mute) mute.disabled = target.value === '';
 });
 
-// A refused form comes back as it was filled in. Its hidden fields tell it from the others of a list.
-function refill({ act, sent }) {
+// A refused form comes back as it was filled in, under the reason. Its hidden fields tell it from the others of a list.
+function refill(failure) {
+  const { act, sent } = failure.dataset;
   const values = new URLSearchParams(sent);
   const isAsSent = ({ name, value }) => name === 'back' || values.get(name) === value;
   const form = [...document.querySelectorAll(`[action="${act}"], [formaction="${act}"]`)]
     .map((element) => element.closest('form'))
     .find((one) => [...one.querySelectorAll('[type=hidden]')].every(isAsSent));
-  for (const field of form?.querySelectorAll('input:not([type=hidden]), select') ?? []) {
+  const fields = form?.querySelectorAll('input:not([type=hidden]), select');
+  if (!fields?.length) return;
+  for (const field of fields) {
     if (field.type === 'checkbox') field.checked = values.has(field.name);
-    else field.value = values.get(field.name);
+    else field.value = values.get(field.name) ?? '';
     field.dispatchEvent(new Event('change', { bubbles: true }));
     field.closest('details')?.setAttribute('open', '');
   }
+  form.before(failure);
+  failure.scrollIntoView();
 }
 const failure = document.getElementById('failure');
-if (failure) refill(failure.dataset);
+if (failure) refill(failure);
 
 // An act can take seconds, and a second tap must not repeat it.
 addEventListener('submit', (event) => {
