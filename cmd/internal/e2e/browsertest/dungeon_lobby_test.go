@@ -49,10 +49,10 @@ func TestGoingIntoADungeonAlone(t *testing.T) {
 	p.click("#go-alone")
 	// A newcomer reads about the jobs with no clock running.
 	p.click(`#muster [data-key="job scout"]`)
-	p.check(`session.phase === 'watching' && world.round.phase === 'waiting' && !shown('#run-count')`)
+	p.check(`session.phase === 'watching' && world.round.phase === 'waiting' && !shown('#run-count') && !$('#muster .holders .name')`)
 	p.startsWaitingRun()
 	first := p.isInDungeon("roots", 1)
-	p.wait(`world.hero?.job === 'scout' && !shown('#muster [data-key=start]') && document.activeElement.id === 'arena'`)
+	p.wait(`world.hero?.job === 'scout' && shown('#run-count') && !shown('#muster [data-key=start]') && document.activeElement.id === 'arena'`)
 	p.hasCompany(1, 3)
 	p.sees("#room-name", "The Old Roots · Easy")
 	p.check(`world.me.name === 'Ann' && !charter.unranked && (await (await fetch('api/games')).json()).rooms.length === 0`)
@@ -104,12 +104,24 @@ func TestAHostWhoClosedTheInvitationGoesAlong(t *testing.T) {
 	ann.click("#go-friends")
 	ann.wait(`shown('#invite-start')`)
 	link := eval[string](ann, `$('#invite-link').value`)
-	ann.typeKeys(kb.Escape)
+	ann.click("#close-invite")
 	ann.wait(`!shown('#invite') && shown('#muster')`)
 
 	bob := open(t, link)
 	bob.sees("#door-title", "You are invited to a dungeon")
 	bob.typeKeys("Bob" + kb.Enter)
+	ann.isInDungeon("roots", 1)
+	ann.hasCompany(2, 2)
+}
+
+func TestANewcomerGoesAlongIfAFriendStartsTheRun(t *testing.T) {
+	t.Parallel()
+	server := startServer(t, "--rooms", "1")
+	ann, bob := lobbyAs(t, server, "Ann"), lobbyAs(t, server, "Bob")
+	ann.click("#open-dungeons")
+	ann.click("#go-alone")
+	ann.wait(`session.live && shown('#muster [data-key=start]')`)
+	bob.typeCode(eval[string](ann, `charter.code`))
 	ann.isInDungeon("roots", 1)
 	ann.hasCompany(2, 2)
 }
@@ -221,6 +233,10 @@ func TestTheWayIntoADungeonFits(t *testing.T) {
 		p.checkPanel("#page-play")
 		p.click("#open-dungeons")
 		p.checkPanel("#expedition")
+		for _, width := range []int64{320, 375} {
+			p.resize(screen{width, 667, true})
+			p.check(`/* at %v */ [...document.querySelectorAll('#expedition .name')].every((name) => name.scrollWidth <= name.clientWidth)`, width)
+		}
 		p.click("#go-alone")
 		p.wait(`shown('#muster [data-key=start]')`)
 		p.checkPanel("#muster header")

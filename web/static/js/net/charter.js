@@ -15,6 +15,7 @@ import { MATCH_MODES } from '../wire/services.js';
  * @property {void} change
  * @property {void} arrived The player is in another room than before.
  * @property {void} inherited The room has passed from another player to this one.
+ * @property {void} setOut The run that the player held has started.
  */
 
 const NOBODY = { id: 0, player: '' };
@@ -32,6 +33,8 @@ export class Charter extends Emitter {
   owner = NOBODY;
   /** Whether the player is the owner. */
   owned = false;
+  /** Whether the player watches only so that a dungeon's run waits. It goes along if another player starts the run. */
+  holdsRun = false;
 
   #session;
 
@@ -41,6 +44,7 @@ export class Charter extends Emitter {
     this.#session = session;
     packets.on('welcome', (welcome) => this.#enter(welcome));
     session.on('vacated', () => this.#enter({}));
+    world.on('round', ({ phase }) => this.holdsRun && phase !== 'waiting' && this.startRun());
     packets.on('field', ({ matchmade }) => {
       if (!matchmade || this.matchmade) return;
       this.matchmade = true;
@@ -61,6 +65,13 @@ export class Charter extends Emitter {
     });
   }
 
+  /** A run starts with its first gopher. */
+  startRun() {
+    this.holdsRun = false;
+    this.emit('setOut');
+    if (this.#session.phase === 'watching') this.#session.play();
+  }
+
   /** @param {string} player */
   remove(player) {
     this.#session.send('manage', { op: 'remove', player });
@@ -76,7 +87,7 @@ export class Charter extends Emitter {
     if (code === this.code) return;
     // No kill in a match reaches the leaderboard, so there that is no news.
     this.unranked = unranked && !MATCH_MODES.includes(mode);
-    Object.assign(this, { code, title, mode, matchmade: false, owner: NOBODY, owned: false });
+    Object.assign(this, { code, title, mode, matchmade: false, owner: NOBODY, owned: false, holdsRun: false });
     this.emit('change');
     this.emit('arrived');
   }

@@ -37,12 +37,12 @@ export class Expedition {
   #note = Object.assign(part('p', 'expedition-note'), { className: 'outage', role: 'status' });
   #result = Object.assign(part('p', 'expedition-result'), { className: 'failed', role: 'alert' });
   #asking = false;
-  /** @type {Place | null} The room that has been opened for friends, until the player is in it. */
+  /** @type {(Place & {way: Way}) | null} The room that has been opened, until the player is in it. */
   #awaited = null;
 
   /** @param {Game} game @param {Queue} queue @param {Lobby} lobby @param {(place: Place) => void} invite */
   constructor(game, queue, lobby, invite) {
-    const { connection, charter, account, party, services } = game;
+    const { connection, session, world, charter, account, party, services } = game;
     this.#game = game;
     this.#queue = queue;
     this.#lobby = lobby;
@@ -59,9 +59,12 @@ export class Expedition {
     // A login by token, or the save server, may come after the dialog has opened.
     connection.packets.on('account', () => this.#dialog.isOpen && this.#unlocks.refresh());
     services.on('back', (server) => server === SAVE && this.#dialog.isOpen && this.#unlocks.refresh());
-    // The invitation needs the whole snapshot, to know whether the run is still waiting.
+    // Only the whole snapshot tells whether the run is still waiting.
     connection.packets.on('ready', () => {
-      if (this.#awaited?.code === charter.code) invite(this.#awaited);
+      if (this.#awaited?.code === charter.code) {
+        charter.holdsRun = session.phase === 'watching' && world.round?.phase === 'waiting';
+        if (this.#awaited.way === 'friends') invite(this.#awaited);
+      }
       this.#awaited = null;
     });
     followParty(game, lobby);
@@ -114,7 +117,7 @@ export class Expedition {
     if (!this.#dialog.isOpen) return;
     if (answer.error) return setText(this.#result, explain(answer.error, REFUSALS));
     this.#dialog.close();
-    this.#awaited = way === 'friends' ? answer.place : null;
+    this.#awaited = { ...answer.place, way };
     // The first gopher starts the run, so whoever waits for friends, or has yet to pick a job, only watches.
     // A party would start it anyway.
     const { party, session } = this.#game;

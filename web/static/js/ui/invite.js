@@ -22,8 +22,6 @@ export function offerInvite({ session, charter, world }, lobby) {
   const link = byIdAs('invite-link', HTMLInputElement);
   const result = byId('invite-result');
   const start = byId('invite-start');
-  /** Whether the player watches only so that a dungeon's run waits for friends. It outlasts the dialog. */
-  let awaitsFriends = false;
   setText(start, text.expedition.start);
   setText(byId('invite-waits'), text.expedition.startsWithFriend);
   byId('invite-local').hidden = !LOOPBACK.test(location.hostname);
@@ -48,9 +46,9 @@ export function offerInvite({ session, charter, world }, lobby) {
     byId('invite-unranked').hidden = !(charter.unranked && code === charter.code);
     const isHere = code === charter.code && session.phase === 'watching';
     const holdsRun = isHere && charter.mode === DUNGEON && world.round?.phase === 'waiting';
-    awaitsFriends ||= holdsRun;
+    charter.holdsRun ||= holdsRun;
     start.hidden = byId('invite-waits').hidden = !holdsRun;
-    byId('close-invite').hidden = holdsRun;
+    byId('close-invite').classList.toggle('primary', !holdsRun);
     setText(result, text.inviteCopyByHand);
     drawQR(byIdAs('invite-qr', HTMLCanvasElement), link.value);
     dialog.open(link);
@@ -59,16 +57,8 @@ export function offerInvite({ session, charter, world }, lobby) {
   for (const id of ['open-invite', 'share-link']) byId(id).addEventListener('click', () => open(lobby.place));
   for (const id of ['room-invite', 'alone-invite']) byId(id).addEventListener('click', () => open(session));
   byId('copy-invite').addEventListener('click', copy);
-  const startRun = () => {
-    awaitsFriends = false;
-    dialog.close();
-    if (session.phase === 'watching') session.play();
-  };
-  start.addEventListener('click', startRun);
-  world.on('round', ({ phase }) => awaitsFriends && phase !== 'waiting' && startRun());
-  charter.on('arrived', () => {
-    awaitsFriends = false;
-  });
+  start.addEventListener('click', () => charter.startRun());
+  charter.on('setOut', () => dialog.close());
   session.on('vacated', () => dialog.close());
   return open;
 }

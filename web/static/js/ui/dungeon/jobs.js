@@ -64,9 +64,11 @@ export function jobPicker({ world, session, names }, takesKeys) {
     const chosen = session.job || world.hero?.job;
     /** @param {number} id */
     const jobOf = (id) => (id === world.id ? chosen : world.delve.heroes.get(id)?.job);
+    // A run that waits has only bots, whose jobs would look taken.
+    const party = world.run.phase === 'waiting' ? [] : [...world.gophers.values()];
     for (const { job, card, holders } of cards) {
       card.ariaPressed = String(job === chosen);
-      const gophers = [...world.gophers.values()].filter(({ id }) => jobOf(id) === job);
+      const gophers = party.filter(({ id }) => jobOf(id) === job);
       redraw(
         holders,
         gophers.map((gopher) => nameOf(names, gopher, { gopher })),

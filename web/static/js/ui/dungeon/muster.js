@@ -9,9 +9,9 @@ import { outfitLine } from './outfit.js';
 
 /** @param {import('../../game/game.js').Game} game @param {import('../menu.js').Menu} menu */
 export function showMuster(game, menu) {
-  const { world, session, clock } = game;
+  const { world, session, charter, clock } = game;
   const [title, count] = [make('p', 'hint'), part('p', 'run-count')];
-  const start = button('start', text.expedition.start, () => session.play(), 'primary');
+  const start = button('start', text.expedition.start, () => charter.startRun(), 'primary');
   const header = make('header', '', make('div', '', make('h2', '', text.dungeon.pickJob), title), count, start);
   const panel = part('section', 'muster');
   panel.append(
