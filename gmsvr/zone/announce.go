@@ -1,6 +1,7 @@
 package zone
 
 import (
+	"slices"
 	"time"
 
 	"github.com/gopherwar/gopherwar/proto"
@@ -46,7 +47,8 @@ func (r reminders) hasten(now time.Time) {
 	}
 }
 
-// announce stores the news, and only then tells players and rooms, so that a crash takes back nothing that was said.
+// announce stores the news, then tells the rooms, and last the players. So a crash takes back nothing that was said,
+// and leaves nobody able to hit one whom it has been shown as a mate.
 func (s *server) announce(now time.Time) {
 	news := s.parties.takeNews()
 	for _, p := range news.changed {
@@ -57,11 +59,11 @@ func (s *server) announce(now time.Time) {
 		}
 	}
 	s.shelf.Save()
+	s.tellRooms(news.left, news.changed)
 
 	for _, l := range news.letters {
 		s.host.Deliver(l.packet.Append(nil), l.to)
 	}
-	concerned := news.left
 	for _, player := range news.left {
 		if s.parties.byPlayer[player] == nil {
 			s.reminders.leavers[player] = leaver{now.Add(remindEvery), now.Add(remindLeaversFor)}
@@ -80,10 +82,15 @@ func (s *server) announce(now time.Time) {
 		default:
 			s.show(p.players()...)
 		}
+	}
+}
+
+// tellRooms does so whatever their rosters say, since an earlier notice may be on its way.
+func (s *server) tellRooms(left []string, changed []*party) {
+	concerned := slices.Clone(left)
+	for _, p := range changed {
 		concerned = append(concerned, p.players()...)
 	}
-
-	// Whatever their rosters say: an earlier notice may be on its way.
 	corrections := corrections{}
 	for _, player := range concerned {
 		if seat := s.host.Presence.Find(player); seat.Online() {
