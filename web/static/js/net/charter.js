@@ -1,7 +1,7 @@
 // What the player's room on demand is, and who runs it.
 
 import { Emitter } from '../emitter.js';
-import { nameGoal } from '../game/trip.js';
+import { DUNGEON, nameGoal } from '../game/trip.js';
 import { text } from '../text/language.js';
 import { wordFor } from '../text/lookup.js';
 import { MATCH_MODES } from '../wire/services.js';
@@ -33,18 +33,19 @@ export class Charter extends Emitter {
   owner = NOBODY;
   /** Whether the player is the owner. */
   owned = false;
-  /** Whether the player watches only so that a dungeon's run waits. It goes along if another player starts the run. */
-  holdsRun = false;
 
   #session;
+  #world;
+  #holdsRun = false;
 
   /** @param {Connection} connection @param {World} world @param {Session} session */
   constructor({ packets }, world, session) {
     super();
     this.#session = session;
+    this.#world = world;
     packets.on('welcome', (welcome) => this.#enter(welcome));
     session.on('vacated', () => this.#enter({}));
-    world.on('round', ({ phase }) => this.holdsRun && phase !== 'waiting' && this.startRun());
+    world.on('round', ({ phase }) => this.#holdsRun && phase !== 'waiting' && this.startRun());
     packets.on('field', ({ matchmade }) => {
       if (!matchmade || this.matchmade) return;
       this.matchmade = true;
@@ -65,9 +66,16 @@ export class Charter extends Emitter {
     });
   }
 
+  /** Tells whether the player watches a dungeon's run that waits. If so, it goes along when another player starts that. */
+  holdRun() {
+    const waits = this.mode === DUNGEON && this.#session.phase === 'watching' && this.#world.round?.phase === 'waiting';
+    this.#holdsRun ||= waits;
+    return waits;
+  }
+
   /** A run starts with its first gopher. */
   startRun() {
-    this.holdsRun = false;
+    this.#holdsRun = false;
     this.emit('setOut');
     if (this.#session.phase === 'watching') this.#session.play();
   }
@@ -87,7 +95,8 @@ export class Charter extends Emitter {
     if (code === this.code) return;
     // No kill in a match reaches the leaderboard, so there that is no news.
     this.unranked = unranked && !MATCH_MODES.includes(mode);
-    Object.assign(this, { code, title, mode, matchmade: false, owner: NOBODY, owned: false, holdsRun: false });
+    Object.assign(this, { code, title, mode, matchmade: false, owner: NOBODY, owned: false });
+    this.#holdsRun = false;
     this.emit('change');
     this.emit('arrived');
   }

@@ -42,7 +42,7 @@ export class Expedition {
 
   /** @param {Game} game @param {Queue} queue @param {Lobby} lobby @param {(place: Place) => void} invite */
   constructor(game, queue, lobby, invite) {
-    const { connection, session, world, charter, account, party, services } = game;
+    const { connection, charter, account, party, services } = game;
     this.#game = game;
     this.#queue = queue;
     this.#lobby = lobby;
@@ -62,7 +62,7 @@ export class Expedition {
     // Only the whole snapshot tells whether the run is still waiting.
     connection.packets.on('ready', () => {
       if (this.#awaited?.code === charter.code) {
-        charter.holdsRun = session.phase === 'watching' && world.round?.phase === 'waiting';
+        charter.holdRun();
         if (this.#awaited.way === 'friends') invite(this.#awaited);
       }
       this.#awaited = null;

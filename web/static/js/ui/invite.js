@@ -1,6 +1,5 @@
 // The ways into a room that a player can pass on: its link, a QR code of that, and its code.
 
-import { DUNGEON } from '../game/trip.js';
 import { linkToRoom } from '../link.js';
 import { text } from '../text/language.js';
 import { groupCode } from '../wire/code.js';
@@ -17,7 +16,7 @@ const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
  * @param {import('./lobby.js').Lobby} lobby
  * @returns {(place: Place) => void} Shows the invitation to a room.
  */
-export function offerInvite({ session, charter, world }, lobby) {
+export function offerInvite({ session, charter }, lobby) {
   const dialog = new Dialog('invite');
   const link = byIdAs('invite-link', HTMLInputElement);
   const result = byId('invite-result');
@@ -44,9 +43,7 @@ export function offerInvite({ session, charter, world }, lobby) {
     setText(byId('invite-code'), code && groupCode(code));
     byId('invite-code-row').hidden = !code;
     byId('invite-unranked').hidden = !(charter.unranked && code === charter.code);
-    const isHere = code === charter.code && session.phase === 'watching';
-    const holdsRun = isHere && charter.mode === DUNGEON && world.round?.phase === 'waiting';
-    charter.holdsRun ||= holdsRun;
+    const holdsRun = code === charter.code && charter.holdRun();
     start.hidden = byId('invite-waits').hidden = !holdsRun;
     byId('close-invite').classList.toggle('primary', !holdsRun);
     setText(result, text.inviteCopyByHand);
