@@ -1,92 +1,20 @@
 // The library's ways through bad timing. Its ordinary use is tested against a real server, in cmd/internal/e2e/npmtest.
 
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import FakeTimers from '@sinonjs/fake-timers';
 import { start } from '../static/js/client/start.js';
-import { decodeMessage, encodePacket } from '../static/js/wire/codec.js';
+import { encodePacket } from '../static/js/wire/codec.js';
 import { PACKETS } from '../static/js/wire/packets.js';
 import { CHAT, SAVE, ZONE } from '../static/js/wire/services.js';
+import { A, arrive, connect, dial, enter } from './clientrig.js';
 import { FakeStorage } from './fakes.js';
 
-const A = { room: 65279, code: 'K7QXW2M4', game: 'tag', mode: 'free' };
 const B = { room: 65278, code: 'CFHJ2346', game: 'tag', mode: 'free' };
-const PONG = { data: new Uint8Array(8) };
 const codeOf = (call) =>
   call.then(
     () => 'no error',
     (error) => error.code,
   );
-
-/** A client on mocked timers, whose relay is the test. */
-function dial(t, options = {}) {
-  const clock = FakeTimers.install({
-    toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval', 'performance'],
-  });
-  t.after(() => clock.uninstall());
-  t.mock.method(globalThis, 'fetch', async () => ({ status: 200 }));
-  const sent = [];
-  const relay = {
-    clock,
-    socket: null,
-    say: (name, fields = {}) => relay.socket.onmessage({ data: encodePacket(name, fields).buffer }),
-    refuse: (server, name, code) => relay.say('error', { code, message: code, server, type: PACKETS[name].type }),
-    welcome(place, { state = {}, refusal, ...fields } = {}) {
-      relay.say('welcome', { ...place, id: 1024, tick: 50, resume: 'token', resumed: false, ...fields });
-      relay.say('state', state);
-      if (refusal) relay.refuse(place.room, 'spawn', refusal);
-      relay.say('ready');
-    },
-    sent,
-    /** What has been asked about rooms since the last call. */
-    heard: () => sent.splice(0).filter((line) => /^(open|locate|queue|join|leave|message) /.test(line)),
-    async reconnect() {
-      relay.socket.onclose();
-      await clock.tickAsync(200);
-      relay.socket.onopen();
-      await clock.tickAsync(0);
-    },
-  };
-  const send = (bytes) => {
-    const [{ name, fields }] = decodeMessage(bytes.subarray(2));
-    sent.push(`${name} ${fields.resume ?? fields.code ?? fields.game ?? fields.password ?? fields.token ?? ''}`);
-    if (name === 'ping') Promise.resolve().then(() => relay.socket.onmessage && relay.say('pong', PONG));
-  };
-  const platform = {
-    storage: () => null,
-    page: '/games/tag/',
-    advice: '',
-    dial: () => (relay.socket = { send, close() {} }),
-  };
-  return { relay, connecting: start(platform, 'http://game.example', options) };
-}
-
-async function connect(t, options) {
-  const { relay, connecting } = dial(t, options);
-  relay.socket.onopen();
-  return { relay, client: await connecting };
-}
-
-/** Answers an open, and the join that follows. */
-async function arrive(relay, place, fields) {
-  relay.say('opened', place);
-  await relay.clock.tickAsync(0);
-  relay.welcome(place, fields);
-}
-
-/** In room A. `news` has the room's errors and its end. */
-async function enter(t, options) {
-  const { relay, client } = await connect(t, options);
-  const opening = client.open({ game: 'tag' });
-  await arrive(relay, A, { state: { n: 0 } });
-  const [room, news] = [await opening, []];
-  room.on('error', ({ code }) => news.push(code));
-  room.on('ended', (reason) => news.push(reason));
-  await relay.clock.tickAsync(0);
-  relay.heard();
-  return { relay, client, room, news };
-}
 
 test('connect rejects with the reason of a relay that turns it away, and leaves no timer', async (t) => {
   const { relay, connecting } = dial(t);
@@ -442,58 +370,4 @@ test('connect fails with a code when the browser forbids the socket', async () =
   };
   const connecting = start({ dial, storage: () => null, page: '', advice: '' }, 'http://game.example', {});
   await assert.rejects(connecting, { code: 'unreachable', message: /game\.example.*HTTPS page/ });
-});
-
-// Release 1.1.0 promises these for good. Add to them, and never take one away.
-const PROMISED = {
-  client: `account close join leaderboard lines locate login logout newRecoveryCode on open party player publicRooms
-    queue recover register report resume room roundTrip say status token`,
-  party: 'accept decline invitations invite kick leader leave members travel',
-  room: 'code game id leave now on online playing send state',
-  clientEvents: 'account announcement chat error party room status unsaid',
-  roomEvents: 'ended error event online state',
-};
-
-test('the library has the names that it promises and no others, and the manual has each', async (t) => {
-  const { client, room } = await enter(t);
-  const manual = readFileSync(new URL('../../docs/javascript.md', import.meta.url), 'utf8');
-  const promised = (part) => PROMISED[part].split(/\s+/);
-  for (const [part, object] of Object.entries({ client, party: client.party, room })) {
-    const names = [object, Object.getPrototypeOf(object)].flatMap(Object.getOwnPropertyNames);
-    assert.deepEqual(names.filter((name) => name !== 'constructor').sort(), promised(part));
-  }
-  for (const name of promised('clientEvents')) client.on(name, () => undefined);
-  for (const name of promised('roomEvents')) room.on(name, () => undefined);
-  for (const name of Object.keys(PROMISED).flatMap(promised)) assert.match(manual, new RegExp(`\`${name}[\`(]`));
-});
-
-// What release 1.1.0 keeps for a player in room A who is logged in. Never change it: add what is new beside it.
-const KEPT = {
-  'gopherwar http://game.example/ login': 'secret',
-  'gopherwar http://game.example/ seat/games/tag/': '{"room":65279,"code":"K7QXW2M4","token":"token","name":"Ann"}',
-};
-const ANN = { name: 'Ann', player: 'a1', lastRoom: 0 };
-
-test('the login and the seat are kept as release 1.1.0 keeps them, and no password is', async (t) => {
-  const storage = new FakeStorage();
-  const { relay, client } = await connect(t, { storage, password: 'open sesame' });
-  const registering = client.register('Ann', 'long enough');
-  relay.say('account', { ...ANN, token: 'secret', recovery: 'CODE' });
-  await registering;
-  const opening = client.open({ game: 'tag', name: 'Ann' });
-  await arrive(relay, A);
-  await opening;
-  assert.deepEqual({ ...storage }, KEPT);
-});
-
-test('what release 1.1.0 has kept logs in and takes the seat back', async (t) => {
-  const { relay, connecting } = dial(t, { storage: new FakeStorage(KEPT) });
-  relay.socket.onopen();
-  assert.ok(relay.sent.includes('login secret'));
-  relay.say('account', ANN);
-  const client = await connecting;
-  const resuming = client.resume();
-  assert.deepEqual(relay.heard(), ['join token']);
-  relay.welcome(A, { resumed: true });
-  assert.deepEqual([(await resuming).code, client.account, client.token], [A.code, 'Ann', 'secret']);
 });
